@@ -1,4 +1,4 @@
-"""Writing a file so that its name never stands on half of it."""
+"""Writing a file under a temporary name and then renaming it, so that nobody ever finds half of one."""
 
 import os
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def saving(path: Path) -> Iterator[BinaryIO]:
-    """`replacing`, for a name that a person gave: it spares a ledger, and says what went wrong."""
+    """Like `replacing`, for a name that a person gave. It refuses to replace a ledger, and explains any failure."""
     try:
         final = Path(os.path.realpath(expanded(path)))
         _refuse_to_replace(final)

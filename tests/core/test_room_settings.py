@@ -60,6 +60,13 @@ def test_a_rake_over_the_cap_gets_a_warning(stated, warnings):
     assert [each.code for each in check(hand).warnings] == warnings
 
 
+@pytest.mark.parametrize(("stated", "warnings"), [(3, []), (4, ["rake-over-cap"])])
+def test_a_least_rake_above_every_step_is_not_over_the_cap(stated, warnings):
+    rules = {"rake": {"steps": [{"from": 20, "amount": 2}], "min": 3}}
+    hand = declared(100, 100, rules=rules, deductions=[{"amount": stated}])
+    assert [each.code for each in check(hand).warnings] == warnings
+
+
 def test_certain_games_and_stakes_have_other_settings_and_the_later_one_wins():
     by_game = [
         {"game": "omaha", "settings": {"max_runs": 1}, "cite": "Annex 4"},

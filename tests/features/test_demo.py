@@ -4,13 +4,14 @@ from runtwice.books.close import ExceptionKind
 from runtwice.books.debts import DebtState
 from runtwice.books.proposal import what_if_pushed
 from runtwice.books.record import Concern, Status
+from runtwice.books.settings import Settings
 from runtwice.features import demo
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.close.actions import draw_up_close, past_closes, shifts_to_close
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.debts.actions import debt_book, settle_debt
 from runtwice.features.demo import make_demo
-from runtwice.features.disputes.actions import each_line
+from runtwice.features.disputes.report import read_register
 from runtwice.features.hands.lookup import list_hands
 from runtwice.features.hands.recording import record_hand
 from tests.support.books import posted
@@ -48,7 +49,8 @@ def test_it_shows_all_of_the_books_whenever_it_is_made(ledger, clock, made_at):
     assert sum(each.late for each in posted(ledger)) == 1
     [debtor] = (each for each in debt_book(ledger) if each.party.name == "Sample debtor")
     assert debtor.owes[0].debt.part(DebtState.COLLECTED) > 0
-    assert any(line.dispute.over_threshold and line.dispute.filing.case_number for line in each_line(ledger))
+    disputes = (line.dispute for line in read_register(ledger, Settings()))
+    assert any(each.over_threshold and each.filing.case_number for each in disputes)
     assert verify_ledger(ledger).faults == ()
 
 

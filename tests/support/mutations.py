@@ -93,7 +93,8 @@ def show_everywhere(earlier, entry):
     journal_entry(entry, record_of(earlier), record)
     for each in (record, Pseudonyms().record(record)):
         write_json(io.BytesIO(), [each], ROOM, Scope.PARTIAL, ())
-    for write in (write_csv, write_ohh, write_phh):
+    write_csv(io.BytesIO(), [record], ROOM.settings)
+    for write in (write_ohh, write_phh):
         write(io.BytesIO(), [record], ROOM)
     hand, result = record.hand, record.current.result
     felt_of(hand, result, 10, FeltMarks(slots=(), cards={}, names={}))

@@ -130,7 +130,7 @@ def kinds_of_board(spot: Spot) -> tuple[Boards, Numbers]:
     those that can give someone a flush out of that tally, into kinds of their own.
     """
     if spot.board:
-        boards = every_board(spot)  # about a thousand at most
+        boards = every_board(spot)  # with a card out, they are few enough to list
         return boards, np.ones(len(boards.ranks), dtype=np.int64)
     left = np.zeros((len(SUITS), RANK_COUNT), dtype=np.int64)
     for card in spot.unseen:

@@ -40,9 +40,8 @@ class NextCard:
         boards = [spot.board, *((*spot.board, card) for card in self._cards)]
         self._highs, self._lows = {}, {}
         for seat, hole in spot.holes.items():
-            self._highs[seat] = [
-                best_high(spot.game, hole, board, spot.trips_beat_straight).strength for board in boards
-            ]
+            highs = (best_high(spot.game, hole, board, spot.trips_beat_straight) for board in boards)
+            self._highs[seat] = [high.strength for high in highs]
             if spot.game.is_hilo:
                 lows = (best_low(spot.game, hole, board) for board in boards)
                 self._lows[seat] = [low.strength if low else NO_HAND for low in lows]
@@ -60,11 +59,6 @@ class NextCard:
             to_win=tuple(card for card, share in better.items() if share == WHOLE),
             to_share=tuple(card for card, share in better.items() if share < WHOLE),
         )
-
-
-def next_card(spot: Spot) -> NextCard | None:
-    """The look-ahead for counting outs. It is None before the flop and on the river, which have no outs."""
-    return NextCard(spot) if Street.FLOP.cards_out <= len(spot.board) < FULL_BOARD else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,15 +86,15 @@ class Odds:
         return sum((each.pot.amount * each.equity[seat] for each in self.pots if seat in each.equity), Fraction(0))
 
 
-def count_odds(dealer: Runouts, progress: Progress = unwatched) -> Odds:
-    spot = dealer.spot
-    coming = next_card(spot)
-    equities = {pot.number: _on_one_board(dealer, pot) for pot in spot.pots}
+def count_odds(runouts: Runouts, progress: Progress = unwatched) -> Odds:
+    spot = runouts.spot
+    coming = NextCard(spot) if Street.FLOP.cards_out <= len(spot.board) < FULL_BOARD else None
+    equities = {pot.number: _on_one_board(runouts, pot) for pot in spot.pots}
     # More runs change nobody's equity, except in a pot that may follow the side pot.
     following = [pot for pot in spot.pots if spot.runs > 1 and spot.left_to_chance and spot.may_follow(pot)]
     for done, seat in enumerate(spot.terms.runners if following else ()):
         progress(done, len(spot.terms.runners))
-        twice = dealer.twice(seat)
+        twice = runouts.twice(seat)
         for pot in following:
             equities[pot.number][seat] = _with_runs(spot.runs, equities[pot.number][seat], _equity(twice, pot, seat))
     pots = (
@@ -110,8 +104,8 @@ def count_odds(dealer: Runouts, progress: Progress = unwatched) -> Odds:
     return Odds(comb(len(spot.unseen), spot.to_come), tuple(pots))
 
 
-def _on_one_board(dealer: Runouts, pot: Pot) -> dict[int, Fraction]:
-    return {seat: _equity(dealer.once, pot, seat) if pot.contested else Fraction(1) for seat in pot.seats}
+def _on_one_board(runouts: Runouts, pot: Pot) -> dict[int, Fraction]:
+    return {seat: _equity(runouts.once, pot, seat) if pot.contested else Fraction(1) for seat in pot.seats}
 
 
 def _equity(deals: Deals, pot: Pot, seat: int) -> Fraction:
@@ -148,20 +142,21 @@ class Swing:
         return self.all + self.some + self.none
 
 
-def count_swings(dealer: Runouts, runs: int, progress: Progress = unwatched) -> Mapping[int, Swing]:
+def count_swings(runouts: Runouts, runs: int, progress: Progress = unwatched) -> Mapping[int, Swing]:
     """Each seat's swing over so many runs. One run and two are counted in full, and more are sampled."""
-    tallies = {seat: _Tally(seat) for seat in dealer.spot.holes}
+    tallies = {seat: _Tally(seat) for seat in runouts.spot.holes}
     if runs == 1:
-        return {seat: tally.add(dealer.once).swing(runs) for seat, tally in tallies.items()}
-    if runs == 2:
+        for tally in tallies.values():
+            tally.add(runouts.once)
+    elif runs == 2:
         for done, (seat, tally) in enumerate(tallies.items()):
             progress(done, len(tallies))
-            tally.add(dealer.twice(seat))
+            tally.add(runouts.twice(seat))
     else:
         chance = np.random.default_rng(SEED)
         for done in range(BATCHES):
             progress(done, BATCHES)
-            deals = dealer.at_random(runs, BATCH, chance)
+            deals = runouts.at_random(runs, BATCH, chance)
             for tally in tallies.values():
                 tally.add(deals)
     return {seat: tally.swing(runs, sampled=runs > 2) for seat, tally in tallies.items()}
@@ -174,7 +169,7 @@ class _Tally:
         self._payouts: list[np.ndarray] = []
         self._ways: list[np.ndarray] = []
 
-    def add(self, deals: Deals) -> "_Tally":
+    def add(self, deals: Deals) -> None:
         pots = deals.spot.contested_by(self._seat)
         shares = np.array([deals.share(pot, self._seat) for pot in pots])
         everything, nothing = (shares == deals.whole).all(axis=0), (shares == 0).all(axis=0)
@@ -182,9 +177,8 @@ class _Tally:
             self._taken[taken] += int(deals.ways[where].sum())
         self._payouts.append(np.array([pot.amount for pot in pots]) @ (shares / deals.whole))
         self._ways.append(deals.ways)
-        return self
 
-    def swing(self, runs: int, *, sampled: bool = False) -> Swing:
+    def swing(self, runs: int, *, sampled: bool) -> Swing:
         payouts, ways = np.concatenate(self._payouts), np.concatenate(self._ways)
         squares = (payouts - np.average(payouts, weights=ways)) ** 2
         spread = sqrt(np.average(squares, weights=ways))

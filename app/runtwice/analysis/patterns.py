@@ -3,7 +3,7 @@
 import re
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import combinations
@@ -31,8 +31,8 @@ class RunCounts:
     twice: int = 0
     more: int = 0  # run three times or more
     split: int = 0  # of the hands run again
-    all_in_seats: int = 0  # that ran it again
-    kept_chips: int = 0  # of those seats
+    all_in_seats: int = 0  # in the hands run again
+    kept_chips: int = 0  # how many of those seats were saved by a later board
     uncounted: int = 0  # of the `hands`
 
     @property
@@ -68,7 +68,10 @@ def report_on(hands: Iterable[Outcome | Status]) -> RoomReport:
     games: dict[tuple[Game, Limit, tuple[Cents, ...], str], RunCounts] = {}
     for hand in hands:
         if isinstance(hand, Status):
-            void, unpaid = void + (hand is Status.VOID), unpaid + (hand not in (Status.VOID, Status.NO_HAND))
+            if hand is Status.VOID:
+                void += 1
+            elif hand is not Status.NO_HAND:
+                unpaid += 1
             continue
         table = as_one_name(hand.table)
         game = hand.game, hand.limit, hand.blinds, hand.currency if hand.blinds else ""
@@ -170,9 +173,6 @@ class Pair(msgspec.Struct, gc=False):
     @property
     def hands(self) -> list[HandTogether]:
         return self._spool.read(self._offset, self._length)
-
-    def each_hand(self) -> Iterator[HandTogether]:
-        return iter(self.hands)
 
     def add(self, hand: Outcome, first: int, second: int) -> None:
         """Counts a hand that the two ran more than once, from these seats."""

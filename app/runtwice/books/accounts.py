@@ -24,6 +24,6 @@ class Posting(NamedTuple):
     """Chips that an account received, or if negative, gave."""
 
     account: Account
-    seat: int | None  # that has them, or that they are held for or owed to
+    seat: int | None  # the seat that has them, or that they are held for or owed to
     currency: str
     amount: Cents

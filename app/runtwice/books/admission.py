@@ -29,7 +29,7 @@ LONGEST_LEAP = 1_000  # in a hand's revisions. Its writer may have seen entries 
 class Ground(Enum):
     """Why an entry is objected to."""
 
-    UNBALANCED = auto()  # which no version has accepted
+    UNBALANCED = auto()  # its money does not add up, which no version has ever accepted
     UNREADABLE = auto()
     UNSOUND = auto()
     INCOMPLETE = auto()  # it builds on an entry that may be on its way
@@ -139,19 +139,16 @@ def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:
     """Says what the entry needs that its hand lacks, if anything. That may yet come, on another chain."""
     if not all(each in known for each in builds_on(entry)):
         return "It builds on an entry that the hand does not have."
+    stated = [each.payload for each in known.values() if isinstance(each.payload, payloads.StatesHand)]
     if isinstance(said := entry.payload, payloads.DisputeAdvanced) and said.held:  # its count may be on its way
-        stated = [each.payload for each in known.values() if isinstance(each.payload, payloads.StatesHand)]
         is_limited = stated and not any(isinstance(each, payloads.NoHand) for each in stated)
         if is_limited and cents(said.held) > max(each.hand.total for each in stated):
             return "It holds more than was on the table."
     if not isinstance(said, payloads.StatesHand):
-        is_stated = any(isinstance(each.payload, payloads.StatesHand) for each in known.values())
-        return "" if is_stated else NO_SUCH_HAND
+        return "" if stated else NO_SUCH_HAND
     if isinstance(said, payloads.Settled) and said.approval is ApprovalProof.PIN and not said.signed:
-        approved = (each.payload for each in known.values() if isinstance(each.payload, payloads.Approved))
-        if not any(
-            each.approval == said.approval and is_copy_of(said.hand.floor, each.hand.floor) for each in approved
-        ):
+        by_pin = (each for each in stated if isinstance(each, Approved) and each.approval is ApprovalProof.PIN)
+        if not any(is_copy_of(said.hand.floor, each.hand.floor) for each in by_pin):
             return "It claims an approval by PIN that the hand does not have."
     return ""
 

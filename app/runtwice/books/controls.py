@@ -16,7 +16,7 @@ ANY_AMOUNT = 2**62  # what may move when an uncounted pot changes hands
 
 
 def correction_size(record: HandRecord, hand: Hand, due: Mapping[int, Cents], pushed: Mapping[int, Cents]) -> Cents:
-    """The most that any figure moves.
+    """The size of a correction: the most that a payout, a debt or the drop moves by it.
 
     It is also measured from the last figures that needed no more signing, so that small steps add up.
     """
@@ -88,11 +88,9 @@ def _ruled_by(entry: Entry) -> Iterable[str]:
         case payloads.Settled():
             rulings = said.hand.floor, *(incident.ruling for incident in said.hand.incidents)
             return [*([entry.actor] if said.reason else []), *(each.by for each in rulings if each)]
-        case payloads.Approved() | payloads.Void():
+        case payloads.Approved() | payloads.Void() | payloads.Correction(by_dealer=False):
             return [entry.actor]
         case payloads.Agreed() if said.signed:
-            return [entry.actor]
-        case payloads.Correction() if not said.by_dealer:
             return [entry.actor]
         case payloads.DisputeAdvanced() if said.stage is DisputeStage.RULED:
             return [entry.actor]

@@ -51,6 +51,7 @@ class DebtPayment(NamedTuple):
 
 
 def by_seat(held: Iterable[HeldChips]) -> dict[int | None, Cents]:
+    """How much is held for each seat. What is nobody's yet is under None."""
     amounts: Counter[int | None] = Counter()
     for each in held:
         amounts[each.seat] += each.amount
@@ -66,7 +67,7 @@ class Custody:
         self.payments: list[DebtPayment] = []
         self.debts_by_entry: dict[str, tuple[Debt, ...]] = {}
         self.overlap = False  # a debt was worked out as if nothing were held, and nobody has reviewed that
-        self._standing = ""
+        self._standing = ""  # the id of the payment that stands
         self._result: StoredResult | None = None
         for entry in entries:
             match said := entry.payload:
@@ -116,7 +117,10 @@ class Custody:
 
     def with_seat(self, seat: int) -> Cents:
         """The winnings that a seat has in front of it: those that are neither held nor still owed to it."""
-        return self._not_held(seat) - sum(debt.outstanding for debt in self.debts if debt.creditor == seat)
+        return self._not_held(seat) - self._owed_to(seat)
+
+    def _owed_to(self, seat: int) -> Cents:
+        return sum(debt.outstanding for debt in self.debts if debt.creditor == seat)
 
     def at_the_table(self, seat: int) -> Cents:
         """A seat's winnings that are on the table, in front of any seat: neither held nor owed by the house."""
@@ -130,11 +134,8 @@ class Custody:
     @property
     def held_and_owed(self) -> dict[int, Cents]:
         """By seat: chips that are held for it, and that it is also said to be owed."""
-        both = {
-            seat: min(amount, self._not_held(seat) - self.with_seat(seat), -self.with_seat(seat))
-            for seat, amount in by_seat(self.held).items()
-            if seat
-        }
+        held = by_seat(self.held)
+        both = {seat: min(held[seat], self._owed_to(seat), -self.with_seat(seat)) for seat in held if seat}
         return {seat: amount for seat, amount in both.items() if amount > 0}
 
     @property

@@ -31,8 +31,8 @@ class Debt:
     debtor: int
     creditor: int
     amount: Cents
-    state: DebtState = DebtState.OUTSTANDING  # of the `rest`
-    parts: tuple[tuple[DebtState, Cents], ...] = ()  # that were settled by themselves
+    state: DebtState = DebtState.OUTSTANDING  # of what is left after the `parts`
+    parts: tuple[tuple[DebtState, Cents], ...] = ()  # part payments, each with its own state
 
     @property
     def rest(self) -> Cents:
@@ -90,6 +90,7 @@ def stored_amounts(written: Mapping[int, str]) -> dict[int, Cents]:
 
 
 def nets(hand: Hand, pushed: Mapping[int, Cents]) -> dict[int, Cents]:
+    """What each seat is up or down: what it was pushed, less what it put in."""
     staked = _staked(hand)
     return {seat: pushed.get(seat, 0) - staked.get(seat, 0) for seat in sorted({*staked, *pushed})}
 
@@ -118,12 +119,11 @@ def refuse_unknown_debts(entered: Hand, corrected: Hand) -> None:
 def _recount(entered: Hand, corrected: Hand) -> tuple[Cents, Cents]:
     """How much more is in the middle, and how much more came from the seats."""
     more_from_seats = sum(_staked(corrected).values()) - sum(_staked(entered).values())
-    return _in_the_middle(corrected) - _in_the_middle(entered), more_from_seats
+    return _middle_before_the_drop(corrected) - _middle_before_the_drop(entered), more_from_seats
 
 
-def _in_the_middle(hand: Hand) -> Cents:
-    """The chips in the counted middle, with what was dropped from it before the count."""
-    return sum(pot.amount or 0 for pot in hand.middle) + sum(each.amount for each in hand.deductions if each.taken)
+def _middle_before_the_drop(hand: Hand) -> Cents:
+    return hand.in_the_middle + sum(each.amount for each in hand.deductions if each.taken)
 
 
 def _staked(hand: Hand) -> dict[int, Cents]:

@@ -5,19 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import Enum, auto
 
+from runtwice.books import payloads
 from runtwice.books.custody import HeldChips
 from runtwice.books.debts import stored_amounts
 from runtwice.books.entry import Entry
-from runtwice.books.payloads import (
-    Correction,
-    DisputeAdvanced,
-    DisputeFiled,
-    DisputeOpened,
-    DisputeOutcome,
-    DisputeStage,
-    Erasure,
-    Settled,
-)
+from runtwice.books.payloads import DisputeAdvanced, DisputeFiled, DisputeOpened, DisputeOutcome, DisputeStage
 from runtwice.books.second_thoughts import chips_moved
 from runtwice.books.settings import Settings
 from runtwice.core.money import Cents
@@ -30,7 +22,6 @@ _NEXT_STAGES = {
     DisputeStage.APPEALED: (DisputeStage.HELD, DisputeStage.FINAL),
     DisputeStage.FINAL: (DisputeStage.APPEALED,),
 }
-_DECIDING = DisputeStage.RULED, DisputeStage.FINAL
 
 
 class Duty(Enum):
@@ -90,7 +81,7 @@ class Dispute:
     erased: bool = False
     appealed_at: int = 0  # the revision of its first appeal
     appeal_decided: bool = False
-    erased_seats: tuple[int, ...] = ()  # that were known to be the patron's
+    erased_seats: tuple[int, ...] = ()  # the seats that were known to be the patron's
     held: Cents = 0
     threshold: Cents | None = None  # the room's, on the day
     corrected: bool = False  # the floor has corrected or finished the hand over it
@@ -114,7 +105,8 @@ class Dispute:
     @property
     def decisions(self) -> list[DisputeStep]:
         """Its ruling or withdrawal, any appeal, and the answer to that. To make a ruling final decides nothing anew."""
-        rulings, finals = ([step for step in self.steps if step.stage is each] for each in _DECIDING)
+        rulings = [step for step in self.steps if step.stage is DisputeStage.RULED]
+        finals = [step for step in self.steps if step.stage is DisputeStage.FINAL]
         appeal = [self.appeal] if self.appeal else []
         return [*(rulings or finals[:1]), *appeal, *(finals[-1:] if self.appeal_decided else ())]
 
@@ -186,14 +178,14 @@ def disputes_in(entries: Iterable[Entry], held_chips: Iterable[HeldChips]) -> tu
                 found[entry.id] = _opened(entry, said)
             case DisputeAdvanced() if dispute := found.get(said.dispute):
                 found[dispute.id] = _advanced(dispute, entry, said)
-            case Settled() | Correction() if said.reason:
-                replaced = stored_amounts(said.reverses) if isinstance(said, Correction) else {}
-                owed = sum(cents(debt.amount) for debt in said.debts) if isinstance(said, Correction) else 0
+            case payloads.Settled() | payloads.Correction() if said.reason:
+                replaced = stored_amounts(said.reverses) if isinstance(said, payloads.Correction) else {}
+                owed = sum(cents(debt.amount) for debt in said.debts) if isinstance(said, payloads.Correction) else 0
                 # It answers the disputes that are open, or else the latest, which may have been ruled on first.
                 for dispute in [each for each in found.values() if each.is_open] or list(found.values())[-1:]:
                     moved = chips_moved(complained_of.setdefault(dispute.id, replaced), said.result.pushes)
                     found[dispute.id] = replace(dispute.involving(max(moved, owed)), corrected=True)
-            case Erasure() if dispute := found.get(said.dispute):
+            case payloads.Erasure() if dispute := found.get(said.dispute):
                 own = [dispute.complaint.seat] if dispute.complaint.seat else []  # it may be given a name later
                 seats = tuple(sorted({*dispute.erased_seats, *said.seats, *own}))
                 found[dispute.id] = replace(dispute, erased=True, erased_seats=seats)

@@ -126,7 +126,7 @@ def unseal(body: bytes) -> Entry:
     sealed = _decoded(_SEALED, body)
     if has_long_text(body):
         sealed = _decoded(_SEALED, _TEXTS.sub(_cut_short, body))
-    envelope: tuple[Any, ...] = msgspec.structs.astuple(sealed)[:-4]
+    envelope: tuple[Any, ...] = msgspec.structs.astuple(sealed)[:-4]  # the fields before `time`
     rest = showable(sealed.time), _payload_of(sealed), digest_of(body), sealed.unsigned, sealed.moves_house_money
     return Entry(*envelope, *rest)  # type: ignore[call-arg]
 
@@ -158,8 +158,9 @@ def _payload_of(sealed: _Sealed) -> KnownPayload:
     if is_unknown(sealed.kind, sealed.version):
         what = f"{printable(sealed.kind)[:60]}, version {sealed.version}"
         raise RunTwiceError("bad-entry", f"This RunTwice knows no such entry ({what}).", sealed.place)
-    why = "only an entry about a hand names one, and each of those must"
-    if (sealed.kind in _HAND_KINDS) == bool(sealed.hand_id):
+    if (sealed.kind in _HAND_KINDS) != bool(sealed.hand_id):
+        why = "only an entry about a hand names one, and each of those must"
+    else:
         for decoder in _PAYLOADS[sealed.kind]:
             try:
                 payload: KnownPayload = decoder.decode(sealed.payload)

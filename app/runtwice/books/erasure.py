@@ -4,7 +4,6 @@ A field is withheld whole, by the mark on its type. Nothing here looks at what a
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -43,8 +42,9 @@ def withheld(entries: list[Entry]) -> list[Entry]:
 
 
 def _dispute_of(entry: Entry) -> str:
-    said = entry.payload
-    return entry.id if isinstance(said, DisputeOpened) else said.dispute if isinstance(said, OfDispute) else ""
+    if isinstance(entry.payload, DisputeOpened):
+        return entry.id
+    return entry.payload.dispute if isinstance(entry.payload, OfDispute) else ""
 
 
 def erased_seats(entries: Sequence[Entry]) -> set[int]:
@@ -61,9 +61,10 @@ def erased_seats(entries: Sequence[Entry]) -> set[int]:
 def seat_names(entries: Iterable[Entry]) -> Iterator[tuple[int, str]]:
     """Each seat, with each name that it has ever had."""
     for entry in entries:
-        said = entry.payload
-        named = said.hand.seats if isinstance(said, StatesHand) else [said] if isinstance(said, PlayerNamed) else []
-        yield from ((each.seat, each.name) for each in named if each.name)
+        if isinstance(said := entry.payload, StatesHand):
+            yield from ((each.seat, each.name) for each in said.hand.seats if each.name)
+        elif isinstance(said, PlayerNamed) and said.name:
+            yield said.seat, said.name
 
 
 def withheld_in_the_room(entry: Entry, erasures: Mapping[str, Sequence[Erasure]]) -> Entry:
@@ -74,16 +75,18 @@ def withheld_in_the_room(entry: Entry, erasures: Mapping[str, Sequence[Erasure]]
     about = (said for form in _forms_in(entry.payload) for said in erasures.get(getattr(form, "hand_id", ""), ()))
     naming = (said.entries or () for some in erasures.values() for said in some)
     text_goes = any(said.dispute for said in about) or any(entry.id in each for each in naming)
-    return replace(entry, payload=rewritten(entry.payload, partial(_in_the_room, erasures, text_goes)))
 
+    def rewrite(holds: Holds, text: str, form: Struct) -> str:
+        goes = hand in erasures if (hand := getattr(form, "hand_id", "")) else text_goes
+        return IN_PLACE_OF.get(holds, text) if goes else text
 
-def _in_the_room(erasures: Mapping[str, object], text_goes: bool, holds: Holds, text: str, form: Struct) -> str:
-    goes = hand in erasures if (hand := getattr(form, "hand_id", "")) else text_goes
-    return IN_PLACE_OF.get(holds, text) if goes else text
+    return replace(entry, payload=rewritten(entry.payload, rewrite))
 
 
 def _forms_in(value: object) -> Iterator[Struct]:
     if isinstance(value, Struct):
         yield value
-    for each in astuple(value) if isinstance(value, Struct) else value if isinstance(value, tuple) else ():
-        yield from _forms_in(each)
+        value = astuple(value)
+    if isinstance(value, tuple):
+        for each in value:
+            yield from _forms_in(each)

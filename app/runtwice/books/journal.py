@@ -8,21 +8,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from runtwice.books import payloads
 from runtwice.books.accounts import Account, Posting
 from runtwice.books.close import ByAccount, DroppedEntry, EntryLine, ExceptionKind, Figures, StoredPosting
 from runtwice.books.entry import RUNTWICE, Entry, Placed
-from runtwice.books.payloads import (
-    Agreed,
-    Correction,
-    Counted,
-    DebtMarked,
-    DisputeAdvanced,
-    Released,
-    Settled,
-    ShiftClosed,
-    Unpaid,
-    Void,
-)
 from runtwice.books.postings import Exceptional, exceptions_in, postings_between
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.signatures import signatures_on
@@ -30,9 +19,10 @@ from runtwice.core.money import decimal
 from runtwice.formats.stored.values import cents
 
 _PLAYERS_MONEY = (Account.POT, Account.SEAT, Account.HELD, Account.OWED)
+_GIVEN_UP = (ExceptionKind.HOUSE_PAYMENT, ExceptionKind.WRITE_OFF)
 MOST_LISTED = 2_000
-_MOVING_MONEY = (Correction.kind, Void.kind, DebtMarked.kind, Released.kind)
-_ROUTINE = (Agreed.kind, Settled.kind, Counted.kind)
+_MOVING_MONEY = (payloads.Correction.kind, payloads.Void.kind, payloads.DebtMarked.kind, payloads.Released.kind)
+_ROUTINE = (payloads.Agreed.kind, payloads.Settled.kind, payloads.Counted.kind)
 
 
 class JournalEntry(msgspec.Struct, frozen=True, array_like=True):
@@ -56,9 +46,9 @@ class JournalEntry(msgspec.Struct, frozen=True, array_like=True):
     @property
     def is_adjustment(self) -> bool:
         """Whether it changes the books after a hand was paid. A first payment or a count does not."""
-        if self.kind in (Settled.kind, Counted.kind):
+        if self.kind in (payloads.Settled.kind, payloads.Counted.kind):
             return False
-        return bool(self.postings) or self.kind in (Correction.kind, Void.kind)
+        return bool(self.postings) or self.kind in (payloads.Correction.kind, payloads.Void.kind)
 
 
 class Posted(NamedTuple):
@@ -107,13 +97,13 @@ def journal_entry(entry: Entry, before: HandRecord | None, after: HandRecord | N
 def reason_and_second(entry: Entry) -> tuple[str, str]:
     """Why an entry was made, in its signer's words, and who else signed it. Either may be empty."""
     match said := entry.payload:
-        case Correction() | Void():
+        case payloads.Correction() | payloads.Void():
             return said.reason, said.second
-        case DebtMarked():
+        case payloads.DebtMarked():
             return said.note, said.second
-        case Settled():
+        case payloads.Settled():
             return said.reason or (said.hand.floor.reason if said.hand.floor else ""), ""
-        case Unpaid() | Released() | DisputeAdvanced():
+        case payloads.Unpaid() | payloads.Released() | payloads.DisputeAdvanced():
             return said.note, ""
     return "", ""
 
@@ -122,10 +112,8 @@ def moves_house_money(entry: JournalEntry | None) -> bool:
     """Whether it changes, after the hand was paid, what the house has taken, bears, has paid or has written off."""
     if entry is None or not entry.is_adjustment:
         return False
-    given_up = (ExceptionKind.HOUSE_PAYMENT, ExceptionKind.WRITE_OFF)
-    return any(each.account not in _PLAYERS_MONEY for each in entry.postings) or any(
-        each.kind in given_up for each in entry.exceptions
-    )
+    gives_up = any(each.kind in _GIVEN_UP for each in entry.exceptions)
+    return gives_up or any(each.account not in _PLAYERS_MONEY for each in entry.postings)
 
 
 def line_of(posted: Posted, *, entered_twice: bool = False) -> EntryLine:
@@ -164,7 +152,7 @@ class _Sums:
     exceptions: Counter[ExceptionKind] = field(default_factory=Counter)
 
     def figures(self, currency: str) -> Figures:
-        given_up = (decimal(self.exceptions[kind]) for kind in (ExceptionKind.HOUSE_PAYMENT, ExceptionKind.WRITE_OFF))
+        given_up = (decimal(self.exceptions[kind]) for kind in _GIVEN_UP)
         return Figures(currency, self.hands, self.uncounted, _written(self.played), _written(self.adjusted), *given_up)
 
 
@@ -188,12 +176,14 @@ def _written(amounts: Counter[Account]) -> ByAccount:
 
 def importance(kind: str) -> int:
     """A rank for a kind of entry. Where there are too many to list, the lowest ranks are listed first."""
-    return 0 if kind in _MOVING_MONEY else 2 if kind in _ROUTINE else 1
+    if kind in _MOVING_MONEY:
+        return 0
+    return 2 if kind in _ROUTINE else 1
 
 
 def dropped_entry(entry: Entry, posted: JournalEntry | None) -> DroppedEntry:
     """The line for an entry that a restore dropped. `posted` is what it had done to the books, if anything."""
-    said = posted or _with_no_postings(entry, entry.number or "")
+    said = posted or _with_no_postings(entry)
     line = line_of(Posted(0, entry.time.date(), entry.time, False, said))
     supervisor = next((each.supervisor for each in said.exceptions if each.supervisor), "")
     return DroppedEntry(entry.id, line, said.dealer, supervisor or (entry.actor if any(signatures_on(entry)) else ""))
@@ -205,9 +195,7 @@ def as_posted(
     """The restore itself, and then each of the entries that it `dropped`, on the day of the restore."""
     position, entry = restore
     manager = "" if entry.actor == RUNTWICE else entry.actor
-    itself = msgspec.structs.replace(
-        _with_no_postings(entry, ""), exceptions=(Exceptional(ExceptionKind.RESTORE, manager),)
-    )
+    itself = _with_no_postings(entry, Exceptional(ExceptionKind.RESTORE, manager))
     yield Posted(position, day, entry.time, False, itself, note=note)
     for each in dropped:
         line, kinds = each.line, each.line.exceptions or {ExceptionKind.DROPPED: "0.00"}
@@ -234,14 +222,14 @@ def count_posted(close: Placed) -> Iterator[Posted]:
     """An exception for each currency whose held chips were counted at this close and differed from the books."""
     position, entry = close
     signed = entry.payload
-    assert isinstance(signed, ShiftClosed)
+    assert isinstance(signed, payloads.ShiftClosed)
     for each in signed.close.balances:
         if each.difference:
             differs = Exceptional(ExceptionKind.HELD_COUNT, entry.actor, each.difference, entry.unsigned)
-            said = msgspec.structs.replace(_with_no_postings(entry, ""), currency=each.currency, exceptions=(differs,))
+            said = _with_no_postings(entry, differs, currency=each.currency)
             yield Posted(position, signed.close.day, entry.time, False, said, note=signed.note, second=signed.incoming)
 
 
-def _with_no_postings(entry: Entry, number: str) -> JournalEntry:
-    about = entry.hand_id or "", number, "", "", ""
-    return JournalEntry(entry.id, entry.kind, entry.actor, entry.time, *about, 0, 0, (), (), entry.unsigned)
+def _with_no_postings(entry: Entry, *exceptions: Exceptional, currency: str = "") -> JournalEntry:
+    about = entry.hand_id or "", entry.number or "", "", "", currency
+    return JournalEntry(entry.id, entry.kind, entry.actor, entry.time, *about, 0, 0, (), exceptions, entry.unsigned)

@@ -69,7 +69,7 @@ class Listing(NamedTuple):
     cards: int  # one bit for each card seen
     traits: int  # and one for each `Trait`
     players: tuple[Player, ...]
-    names: str  # all that it has ever had, of people and tables, each `run_together`
+    names: str  # every name of a person or a table that the hand has ever had, each `run_together`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

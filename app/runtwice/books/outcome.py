@@ -47,7 +47,7 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True):
     pots: tuple[PotRunAgain, ...]
     runners: frozenset[int]  # the seats that agreed
     split: bool  # some pot's boards had different winners
-    all_in_seats: int  # among the runners
+    all_in_seats: int  # how many of the runners were all-in
     kept_chips: int  # of those, how many were saved by a later board
 
 

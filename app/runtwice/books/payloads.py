@@ -46,6 +46,7 @@ MOST_GAMES = 12  # in a rotation
 LONGEST_DEADLINE = 365 * 24 * 60  # minutes
 BySeat: TypeAlias = dict[int, SignedDecimals]
 Minutes: TypeAlias = Annotated[int, Meta(ge=1, le=LONGEST_DEADLINE)]
+_Fraction: TypeAlias = Annotated[str, Meta(pattern=r"\A\d{1,6}(/[1-9]\d{0,5})?\Z")]
 TimeOfDay: TypeAlias = Annotated[str, Meta(pattern=r"\A([01][0-9]|2[0-3]):[0-5][0-9]\Z")]
 
 
@@ -113,9 +114,7 @@ class Showing(StoredForm, frozen=True):
     # For each contested pot: its seats, and the run, the half and the seat of each award.
     winners: Impersonal[tuple[tuple[tuple[SeatNumber, ...], tuple[tuple[Ordinal, Half | None, SeatNumber], ...]], ...]]
     amounts: Impersonal[BySeat | None] = None  # all that is pushed to each seat, if the hand was counted
-    shares: Impersonal[
-        tuple[dict[int, Annotated[str, Meta(pattern=r"\A\d{1,6}(/[1-9]\d{0,5})?\Z")]], ...]
-    ] = ()  # or each pot's
+    shares: Impersonal[tuple[dict[int, _Fraction], ...]] = ()  # each seat's share of each pot, if it was not
 
 
 class StatesHand(CarriesRules, frozen=True, kw_only=True):
@@ -405,9 +404,9 @@ class DisputeAdvanced(OfDispute, frozen=True):
     stage: DisputeStage
     note: Typed[str]
     cite: Typed[str]  # the number of a rule, or whatever was typed in its place
-    held: Decimals | None = None  # in all, for this dispute
-    pot: Ordinal | None = None  # that a hold adds
-    seat: SeatNumber | None = None  # that a hold takes its chips from
+    held: Decimals | None = None  # all that this dispute now holds
+    pot: Ordinal | None = None  # the pot that a hold takes its chips from
+    seat: SeatNumber | None = None  # or the seat
     keeps_held: bool = False  # otherwise a ruling releases the hold
     outcome: DisputeOutcome | None = None  # None: the ruling is in words alone
     rule: Impersonal[str] = ""  # the rule set's own words for what is cited
@@ -425,14 +424,11 @@ class DisputeAdvanced(OfDispute, frozen=True):
     def signing(self) -> Signing:
         return self.signing_at(self.stage)
 
-    def signing_after(self, seen: Sequence[Payload]) -> Signing:
+    def signatures(self, actor: str, seen: Sequence[Payload]) -> list[SignedName]:
         """Once the patron has appealed, the final word is a manager's."""
         steps = (each.stage for each in seen if isinstance(each, DisputeAdvanced) and each.dispute == self.dispute)
         decides_an_appeal = self.stage is DisputeStage.FINAL and DisputeStage.APPEALED in steps
-        return DECIDING_AN_APPEAL if decides_an_appeal else self.signing
-
-    def signatures(self, actor: str, seen: Sequence[Payload]) -> list[SignedName]:
-        return [self.signing_after(seen).by(actor)]
+        return [(DECIDING_AN_APPEAL if decides_an_appeal else self.signing).by(actor)]
 
 
 class Released(OfDispute, frozen=True):
@@ -465,8 +461,8 @@ class Erasure(OfDispute, frozen=True):
     kind = "erasure"
     version = 2  # which brought other hands, and the fields after `seats`
     signing = Signing(Role.MANAGER, "erase a patron's details", also_automatic=True)
-    seats: tuple[SeatNumber, ...] = ()  # that were the patron's, as far as anybody knew
-    entries: Impersonal[tuple[str, ...] | None] = None  # of this hand or of none, whose typed text names the patron
+    seats: tuple[SeatNumber, ...] = ()  # the patron's seats, as far as anybody knew
+    entries: Impersonal[tuple[str, ...] | None] = None  # ids of the entries whose typed text names the patron
     # The hand, dispute and seats of each erasure that has to wait, because money or a dispute there is still open.
     put_off: Impersonal[tuple[tuple[str, str, tuple[SeatNumber, ...]], ...]] = ()
     again: bool = False  # it repeats an erasure in a backup, which may be older than the dispute
@@ -636,7 +632,7 @@ class SettingsChange(OfRoom, frozen=True):
     second_over: Decimals | None = None
     independent_review: bool = False
     video_days: Annotated[int, Meta(ge=1, le=3650)] = 7
-    turned_off: Impersonal[tuple[Printable, ...]] = ()  # of those two controls. One that was never set is on
+    turned_off: Impersonal[tuple[Printable, ...]] = ()  # of `settings.CONTROLS`. One that was never set is on
     check_page: Impersonal[Annotated[str, Meta(pattern=r"\A(https://[!-\"$-~]{1,192})?\Z")]] = ""
     appeal_to: Impersonal[str] = ""
     acknowledge_within: Minutes | None = None
@@ -767,7 +763,7 @@ class Restored(OfRoom, frozen=True):
     backup: Typed[Printable]
     kept: Typed[Printable] = ""  # where the replaced ledger now is
     replaced: ReplacedLedger = ReplacedLedger.NONE
-    # What it had, and the backup lacks.
+    # What the replaced ledger had, and the backup lacks.
     hands_left: Annotated[int, Meta(ge=0)] = 0
     entries_left: Annotated[int, Meta(ge=0)] = 0
     closes_left: Annotated[int, Meta(ge=0)] = 0

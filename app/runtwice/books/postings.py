@@ -21,7 +21,7 @@ from runtwice.books.second_thoughts import chips_moved, second_thoughts
 from runtwice.books.signatures import signatures_on
 from runtwice.books.staff import ApprovalProof, same_name
 from runtwice.core.drop import drop_over_the_rule
-from runtwice.core.hand import DeductionKind, Hand
+from runtwice.core.hand import DeductionKind
 from runtwice.core.money import Cents
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
@@ -53,7 +53,9 @@ def balances(record: HandRecord) -> _Balances:
 
 
 def _party(seat: int | None) -> tuple[Account, int | None]:
-    return _POT if seat is None else _HOUSE if seat == HOUSE else (Account.SEAT, seat)
+    if seat is None:
+        return _POT
+    return _HOUSE if seat == HOUSE else (Account.SEAT, seat)
 
 
 def _as_paid(record: HandRecord) -> _Balances:
@@ -79,12 +81,8 @@ def _correct(found: _Balances, record: HandRecord) -> None:
         found[Account.OWED, debt.creditor or None] += debt.outstanding
     for seat in has.keys() - {HOUSE}:
         found[Account.SEAT, seat] = has[seat]
-    found[_POT] += _middle(hand) - _middle(staked)
+    found[_POT] += hand.in_the_middle - staked.in_the_middle
     found[_HOUSE] = -found.total()
-
-
-def _middle(hand: Hand) -> Cents:
-    return sum(pot.amount or 0 for pot in hand.middle)
 
 
 def _as_not_paid(record: HandRecord) -> _Balances:
@@ -94,8 +92,8 @@ def _as_not_paid(record: HandRecord) -> _Balances:
         if from_the_house := -paid_on([debt])[HOUSE]:
             found[_HOUSE] -= from_the_house
             found[Account.SEAT, debt.creditor or debt.debtor] += from_the_house
-    for release in record.custody.releases:
-        for seat, amount in release.to.items() if release.after_void else ():
+    for release in (each for each in record.custody.releases if each.after_void):
+        for seat, amount in release.to.items():
             found[_party(seat)] += amount
             found[_POT] -= amount
     return found
@@ -178,6 +176,7 @@ def _newly_owed(before: HandRecord | None, correction: payloads.Correction) -> C
 
 
 def _over_the_rule(paid: Statement) -> dict[DeductionKind, Cents]:
+    """How much more of each kind of drop was taken than the rule set asks. Less is negative."""
     rules, hand = paid.payload.rule_set, paid.payload.hand
     # Most hands need not be built to see that their rule set asks for nothing, and that nothing was taken.
     raked = rules.rake.is_taken and not hand.time_raked

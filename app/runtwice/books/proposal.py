@@ -1,27 +1,23 @@
 """A proposal: a hand paid another way, beside how it stands, with who would owe whom."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import NamedTuple
-
-import msgspec
 
 from runtwice.books import payloads
 from runtwice.books.controls import ANY_AMOUNT, correction_size, given_up
 from runtwice.books.custody import Custody, HeldChips, by_seat, met_from_held
 from runtwice.books.debts import HOUSE, Debt, DebtState, debts_between, nets, refuse_unknown_debts, staked_as
 from runtwice.books.entry import Entry
-from runtwice.books.payloads import Settled
-from runtwice.books.record import HandRecord, Statement, Status, hand_fields, pushes
+from runtwice.books.record import HandRecord, Statement, Status, pushes
 from runtwice.core.games import FULL_BOARD
 from runtwice.core.hand import FloorRuling, Hand, MiddlePot
 from runtwice.core.language import in_english
 from runtwice.core.money import Cents
 from runtwice.core.pots import count_pots
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.core.result import Result, Verdict
+from runtwice.core.result import Result, Verdict, shares_by_seat
 from runtwice.core.settlement import misdealt_chips, refuse_uncounted, settle, settle_by_ruling
 from runtwice.formats.stored.result import StoredResult
 
@@ -124,30 +120,23 @@ class Proposal:
 
     def size(self, record: HandRecord, states: Mapping[int, DebtState] | None = None) -> Cents:
         """The amount that counts against the room's limit, if it is posted with its debts in these `states`."""
-        if not self.hand.counted and record.decided and _shares(record.decided) != _shares(self.result):
+        was, now = record.decided, self.result
+        if was and not now.counted and [*map(shares_by_seat, was.shares)] != [*map(shares_by_seat, now.shares)]:
             return ANY_AMOUNT
         by_the_house = given_up(record, self.debts, self.debts_marked(states or {}))
         return max(correction_size(record, self.hand, self.after, self.pushed), by_the_house)
 
     def changes_nothing(self, record: HandRecord) -> bool:
         """Whether the hand would stand as it does. To work out again a debt that overlaps a hold is a change."""
-        if record.decided is None or len(record.rivals) > 1 or record.custody.overlap:
+        if record.decided is None or record.is_in_conflict or record.custody.overlap:
             return False
         standing = record.hand, as_asked(record, record.decided), record.really_pushed
         return (self.hand, self.result, self.pushed) == standing
 
     def is_stale(self, record: HandRecord) -> bool:
+        """Whether the hand, its debts or its holds have changed since this was proposed."""
         standing = {each.entry.id for each in record.rivals or [record.current]}
-        return standing != set(self.replaces) or _seen(record) != self.builds_on
-
-
-def _shares(result: Result) -> dict[tuple[int, int], Fraction]:
-    """Each seat's share of each pot, over all the boards."""
-    shares: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
-    for number, pot in enumerate(result.shares):
-        for award in pot.awards:
-            shares[number, award.seat] += award.share
-    return shares
+        return standing != set(self.replaces) or _debts_and_holds(record) != self.builds_on
 
 
 def what_if(record: HandRecord, hand: Hand) -> Proposal:
@@ -160,14 +149,11 @@ def what_if(record: HandRecord, hand: Hand) -> Proposal:
         result = settle(hand)
     if not result.decided:
         result = settle(hand)  # its reasons are for the screen, and not for the ledger
-        remedy = "Give what is missing" if _lacks_information(result) else "Override the verdict"
+        lacks_information = any(reason.verdict is Verdict.NEEDS_INFORMATION for reason in result.reasons)
+        remedy = "Give what is missing" if lacks_information else "Override the verdict"
         advice = Problem("not-payable", f"It cannot be paid like this. {remedy}, or rule on the first board.")
         refuse([advice, *(Problem(each.code, f"{each.message} ({each.cite})") for each in result.reasons)])
     return _proposal(record, hand, result, record.really_pushed)
-
-
-def _lacks_information(result: Result) -> bool:
-    return any(reason.verdict is Verdict.NEEDS_INFORMATION for reason in result.reasons)
 
 
 def what_if_awarded(record: HandRecord, awards: Mapping[int, Cents]) -> Proposal:
@@ -186,9 +172,8 @@ def _called_off(hand: Hand, named: Cents) -> Hand:
     if hand.counted:
         return hand
     from_seats = sum(pot.amount for pot in count_pots(replace(hand, middle=())).pots)
-    counted = sum(pot.amount or 0 for pot in hand.middle)
     agreement = hand.agreement and replace(hand.agreement, pots=None)  # the pots that it named are now one
-    return replace(hand, middle=(MiddlePot(max(counted, named - from_seats)),), agreement=agreement)
+    return replace(hand, middle=(MiddlePot(max(hand.in_the_middle, named - from_seats)),), agreement=agreement)
 
 
 def what_if_pushed(record: HandRecord, pushed: Mapping[int, Cents]) -> Proposal:
@@ -226,12 +211,12 @@ def what_if_kept(record: HandRecord, entry_id: str) -> Proposal:
     others = tuple(each.entry.id for each in record.rivals if each is not kept)
     before = pushes(record.paid) if record.paid else {}
     result, pushed = as_asked(record, kept.result), record.pushed_by(kept)
-    proposal = Proposal(record.id, (entry_id, *others), kept.hand, result, before, pushed, _seen(record))
+    proposal = Proposal(record.id, (entry_id, *others), kept.hand, result, before, pushed, _debts_and_holds(record))
     return _with_debts(record, record.custody_under(kept), proposal)
 
 
 def refuse_conflict(record: HandRecord) -> None:
-    if len(record.rivals) > 1:
+    if record.is_in_conflict:
         raise RunTwiceError("conflict", f"Hand {record.number} was changed in two places. First choose which stands.")
 
 
@@ -242,20 +227,15 @@ def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[in
     if record.status is Status.NO_HAND:
         raise RunTwiceError("not-paid", f"{record.number} is a dispute with no hand, so it has no payout to correct.")
     result = as_asked(record, result)
-    proposal = Proposal(record.id, (record.current.entry.id,), hand, result, {}, pushes(result), _seen(record))
+    proposal = Proposal(
+        record.id, (record.current.entry.id,), hand, result, {}, pushes(result), _debts_and_holds(record)
+    )
     if record.paid is None:
-        return replace(proposal, held=_held_once_paid(record, proposal)) if record.held else proposal
+        return replace(proposal, held=tuple(Custody.once_pushed(record.custody.held, StoredResult.of(result))))
     return _with_debts(record, record.custody, replace(proposal, before=pushes(record.paid), pushed=pushed))
 
 
-def _held_once_paid(record: HandRecord, proposal: Proposal) -> tuple[HeldChips, ...]:
-    """Chips that were held before the push become the winners'."""
-    settled = Settled(**hand_fields(proposal.hand), result=StoredResult.of(proposal.result))
-    entry = msgspec.structs.replace(record.entries[-1], id="proposed", payload=settled)
-    return tuple(Custody([*record.entries, entry], [entry.id]).held)
-
-
-def _seen(record: HandRecord) -> object:
+def _debts_and_holds(record: HandRecord) -> object:
     return record.debts_by_entry, record.custody.held
 
 
@@ -283,10 +263,6 @@ def without_half_dealt_cards(hand: Hand) -> Hand:
     if len(hand.board) != hand.cards_out:
         hand = replace(hand, board=())
     needed = FULL_BOARD - hand.cards_out
-    return replace(
-        hand,
-        seats=tuple(
-            seat if len(seat.cards) == hand.game.hole_cards else replace(seat, cards=()) for seat in hand.seats
-        ),
-        runs=tuple(run if len(run.cards) == needed else replace(run, cards=()) for run in hand.runs),
-    )
+    seats = (seat if len(seat.cards) == hand.game.hole_cards else replace(seat, cards=()) for seat in hand.seats)
+    runs = (run if len(run.cards) == needed else replace(run, cards=()) for run in hand.runs)
+    return replace(hand, seats=tuple(seats), runs=tuple(runs))

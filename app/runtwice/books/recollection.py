@@ -57,7 +57,7 @@ class Trait(NamedTuple):
 
     name: str
     bit: int
-    doubt: Doubt  # if a hand lacks it
+    doubt: Doubt  # the doubt that a hand raises by lacking it
     near: int = 0  # any of these bits will nearly do
 
 
@@ -84,7 +84,7 @@ def game_trait(game: Game) -> Trait:
 
 
 def _game_bit(game: Game) -> int:
-    return _OMAHA if game.play.two_play else _NOT_OMAHA
+    return _OMAHA if game.is_omaha else _NOT_OMAHA
 
 
 def traits_of(hand: StoredHand, result: StoredResult | None, seats: Iterable[int]) -> int:
@@ -128,8 +128,8 @@ class Facts(NamedTuple):
     """What a recollection is held against."""
 
     played_at: datetime
-    names: str  # all that the hand has had, each run together
-    words: Sequence[str]  # of its people's names
+    names: str  # every name that the hand has had, each run together
+    words: Sequence[str]  # the words of its people's names
     amounts: Collection[Cents]
     total: Cents | None
     cards: int

@@ -69,7 +69,7 @@ class CallState(NamedTuple):
 
     entry: Entry
     note: str
-    is_about_play: bool  # and not made between hands, when all that it asks is that somebody comes
+    is_about_play: bool  # false for a call between hands, which only asks that somebody comes
     answer: Entry | None = None  # the floor's last word
 
     @property
@@ -99,8 +99,10 @@ def _call_among(entries: Iterable[Entry]) -> CallState | None:
 
 
 def _is_from_the_floor(said: object) -> bool:
-    if isinstance(said, payloads.Agreed | payloads.Correction):
-        return bool(said.signed) and not (isinstance(said, payloads.Correction) and said.by_dealer)
+    if isinstance(said, payloads.Agreed):
+        return bool(said.signed)
+    if isinstance(said, payloads.Correction):
+        return not said.by_dealer
     return isinstance(said, payloads.CallAnswered | payloads.Approved | payloads.Review | payloads.DisputePayload)
 
 
@@ -147,7 +149,8 @@ class HandRecord:
     def __init__(self, entries: Iterable[Entry]) -> None:
         sealed = in_order(entries)
         self.entries = withheld(sealed)
-        self.erased_seats = erased_seats(sealed) if self.entries is not sealed else set[int]()
+        # Nearly every hand has no erasure, and `withheld` then gives back the same list.
+        self.erased_seats = set[int]() if self.entries is sealed else erased_seats(sealed)
         self.id = self.entries[0].hand_id or ""
         self.number = self.entries[0].number or ""
         self.statements = [Statement(e, e.payload) for e in self.entries if isinstance(e.payload, StatementPayload)]
@@ -162,11 +165,16 @@ class HandRecord:
         self.original = next((each for each in self.payments if isinstance(each.payload, payloads.Settled)), None)
         self.corrections = [each for each in self.payments if isinstance(each.payload, payloads.Correction)]
         self.status = _status_after(self.current.payload)
-        if self.status is Status.AGREED and _call_is_open(self.statements):
+        if self.status is Status.AGREED and any(isinstance(e.payload, payloads.FloorCall) for e in self.statements):
             self.status = Status.FLOOR_CALL  # the players may answer while the floor is on its way
         self.custody = self.custody_under(self.current)
         self.debts, self.debts_by_entry = self.custody.debts, self.custody.debts_by_entry
         self.disputes = disputes_in(self.entries, self.custody.held)
+
+    @property
+    def is_in_conflict(self) -> bool:
+        """Whether the hand was changed in two places, and nobody has yet chosen which change stands."""
+        return len(self.rivals) > 1
 
     def lineage(self, last: Statement) -> list[Statement]:
         """The payments from the first to this one. The losing side of a conflict is not among them."""
@@ -178,6 +186,7 @@ class HandRecord:
         return lineage[::-1]
 
     def custody_under(self, standing: Statement, *later: Entry) -> Custody:
+        """The holds and debts if this version of the hand stands, and these `later` entries are added."""
         return Custody([*self.entries, *later], [each.entry.id for each in self.lineage(standing)])
 
     def custody_after(self, step: payloads.DisputeAdvanced) -> Custody:
@@ -303,7 +312,7 @@ class HandRecord:
         applies = {
             Concern.FLOOR_CALL: self.status is Status.FLOOR_CALL or self.call_unanswered,
             Concern.PARKED: self.status is Status.PARKED,
-            Concern.CONFLICT: len(self.rivals) > 1,
+            Concern.CONFLICT: self.is_in_conflict,
             Concern.HELD: self.held > 0,
             Concern.OPEN_DISPUTE: any(dispute.is_open for dispute in self.disputes),
             Concern.UNREPORTED: any(dispute.unreported for dispute in self.disputes),
@@ -339,10 +348,6 @@ def _status_after(payload: StatementPayload) -> Status:
         case payloads.NoHand():
             return Status.NO_HAND
     assert_never(payload)
-
-
-def _call_is_open(statements: list[Statement]) -> bool:
-    return any(isinstance(each.payload, payloads.FloorCall) for each in statements)
 
 
 def _tells_what_moved(payload: StatementPayload) -> bool:

@@ -67,6 +67,7 @@ def _is_slip(first: Showing, new: Showing) -> bool:
 
 
 def _is_harmless_recount(first: Showing, new: Showing) -> bool:
+    """Whether a recount came at once, or moves less than a tenth of the chips."""
     return _is_slip(first, new) or 10 * _moved(first, new) < sum(stored_amounts(first.amounts or {}).values())
 
 

@@ -49,7 +49,7 @@ class Settings:
     shifts: tuple[Shift, ...] = ()
     second_over: Cents | None = 500_00  # a correction, a house payment or a write-off over this needs a second person
     independent_review: bool = True  # nobody reviews their own ruling, or hears a dispute over it
-    video_days: int = 7  # for which the cameras keep their video
+    video_days: int = 7  # how long the cameras keep their video
     check_page: str = ""  # the address of the room's web page that checks its paper
     appeal_to: str = ""  # where a patron may go next, in the room's words for the letter
     acknowledge_within: int | None = None  # minutes from a complaint. None: the room has set no deadline
@@ -125,7 +125,7 @@ class LedgerInfo:
 
     settings: Settings
     sample: bool = False  # `runtwice demo` made it
-    own_zone: str = ""  # which holds wherever its settings have named none
+    own_zone: str = ""  # the time zone that holds where its settings name none
     logo: bytes = b""  # as PNG. These two are read only for printing
     fingerprint: str = ""
 

@@ -24,7 +24,7 @@ Example:
   runtwice settle hand.toml
 
 `runtwice COMMAND --help` has each command's options, and an example."""
-# The shell's own commands, after those that must start most quickly.
+# A command is looked for in these modules before the rest, so that `settle` imports little.
 _FIRST = (
     "runtwice.features.hands.settling",
     "runtwice.features.hands.commands",

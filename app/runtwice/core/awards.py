@@ -42,8 +42,8 @@ class Showdown:
         if any(len(board) != FULL_BOARD for board in boards.values()):
             return
         trips_first = game.play.short_deck and hand.table_rules.trips_beat_straight
-        for seat in hand.live:
-            for run, board in boards.items() if seat.cards and not seat.mucked else ():
+        for seat in (each for each in hand.live if each.cards and not each.mucked):
+            for run, board in boards.items():
                 self._keep(self._highs, Half.HIGH, seat.seat, run, best_high(game, seat.cards, board, trips_first))
                 if game.play.low:
                     self._keep(self._lows, Half.LOW, seat.seat, run, best_low(game, seat.cards, board))
@@ -80,9 +80,8 @@ class Showdown:
             raise self._winner_needed(message, contenders)
         low = _first_named(self._run.low, contenders)
         if not low and self._game.always_has_low:
-            raise self._winner_needed(
-                _("Every hand has a low, so board {run} needs the best among {seats}."), contenders
-            )
+            message = _("Every hand has a low, so board {run} needs the best among {seats}.")
+            raise self._winner_needed(message, contenders)
         return high, low
 
     def shown(self, seat: int, half: Half | None) -> tuple[str, tuple[Card, ...], Category | None]:

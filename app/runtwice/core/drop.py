@@ -14,7 +14,7 @@ from runtwice.core.result import Notice, Pot, Result
 from runtwice.core.rule_set import DeductFrom
 
 _USUAL_PERCENT, _HIGHEST_PERCENT = 5, 15  # of the pot, for all the fees together
-_HIGHEST_CAP = 50  # in big blinds
+_HIGHEST_CAP = 50  # in big blinds. No usual schedule takes so much from one pot
 
 
 def suggested_drop(hand: Hand, pots: Sequence[Pot], repeats: int) -> tuple[Deduction, ...]:
@@ -22,10 +22,8 @@ def suggested_drop(hand: Hand, pots: Sequence[Pot], repeats: int) -> tuple[Deduc
     rake = suggested_rake(hand, pots)
     total = sum(pot.amount for pot in pots)
     jackpot = step_reached(hand.table_rules.jackpot.steps, total) if hand.counted else 0
-    fees = (
-        Deduction(jackpot, DeductionKind.JACKPOT),
-        Deduction(run_fee(hand, rake) * (repeats - 1), DeductionKind.RUN_FEE),
-    )
+    extra_runs = run_fee(hand, rake) * (repeats - 1)
+    fees = Deduction(jackpot, DeductionKind.JACKPOT), Deduction(extra_runs, DeductionKind.RUN_FEE)
     return *rake, *(each for each in fees if each.amount)
 
 
@@ -49,9 +47,8 @@ def suggested_rake(hand: Hand, pots: Sequence[Pot]) -> tuple[Deduction, ...]:
     half = Decimal(hand.chip) / 2 if rake.round is Rounding.NEAREST else 0
     amounts: list[Cents] = []
     for amount in whole:
-        amounts.append(
-            min(room - sum(amounts), amount, int(amount * rake.percent / 100 + half) // hand.chip * hand.chip)
-        )
+        in_whole_chips = int(amount * rake.percent / 100 + half) // hand.chip * hand.chip
+        amounts.append(min(room - sum(amounts), amount, in_whole_chips))
     amounts[0] = min(whole[0], amounts[0] + max(0, rake.min - sum(amounts)))
     return tuple(Deduction(amount, pot=pot.number) for pot, amount in zip(pots, amounts, strict=True) if amount)
 
@@ -74,7 +71,8 @@ def drop_over_the_rule(hand: Hand, result: Result) -> dict[DeductionKind, Cents]
     }
     unexplained = _unexplained(hand, pots, {kind: taken[kind] for kind in taken if not is_set.get(kind)})
     if not hand.counted:
-        return unexplained | ({DeductionKind.RAKE: excess} if (excess := _stated_rake(hand) - _cap(hand)) > 0 else {})
+        excess = _stated_rake(hand) - _cap(hand)
+        return unexplained | {DeductionKind.RAKE: excess} if excess > 0 else unexplained
     for each in suggested_drop(hand, pots, hand.runs_of_each_board(result.runs)):
         taken[each.kind] -= each.amount
     return unexplained | {kind: amount for kind, amount in taken.items() if amount and is_set.get(kind)}
@@ -105,13 +103,12 @@ def _stated_rake(hand: Hand) -> Cents:
 
 
 def _cap(hand: Hand) -> Cents:
+    """The most rake that the rule set takes from any pot."""
     rake = hand.table_rules.rake
     # Unless it is known how many were dealt in, the table may have been full.
-    caps = [
-        rake.cap_for(hand.dealt_in) if hand.dealt_in else rake.cap,
-        max((s.amount for s in rake.steps), default=None),
-    ]
-    return min((each for each in caps if each is not None), default=MOST_MONEY)
+    cap = rake.cap_for(hand.dealt_in) if hand.dealt_in else rake.cap
+    highest_step = max(rake.min, *(step.amount for step in rake.steps)) if rake.steps else None
+    return min((each for each in (cap, highest_step) if each is not None), default=MOST_MONEY)
 
 
 def over_the_cap(hand: Hand) -> Iterator[Notice]:
@@ -174,6 +171,5 @@ def _shares(hand: Hand, amount: Cents, pots: Sequence[Cents]) -> list[Cents]:
 
 def _too_large(hand: Hand, amount: Cents, available: Cents, where: str) -> RunTwiceError:
     message = _("A deduction of {amount} cannot come out of {available}.")
-    return RunTwiceError(
-        "deduction-too-large", message.format(amount=hand.money(amount), available=hand.money(available)), where
-    )
+    message = message.format(amount=hand.money(amount), available=hand.money(available))
+    return RunTwiceError("deduction-too-large", message, where)

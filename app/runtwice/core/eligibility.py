@@ -73,8 +73,10 @@ def terms_of(hand: Hand, pots: Sequence[AnyPot]) -> Terms:
     dealt = len(hand.runs) // each_time
     if hand.several_boards and dealt < 2 and (not hand.agreement or hand.never_run_again):
         repeats = 1
+    elif refusing and dealt == 1:
+        repeats = 1  # somebody said no, and it was dealt once
     else:
-        repeats = 1 if refusing and dealt == 1 else agreement.runs or dealt or 1
+        repeats = agreement.runs or dealt or 1
     return Terms(repeats * each_time, repeats, covered, uncovered, refusing, silent)
 
 
@@ -145,15 +147,13 @@ def table_reasons(hand: Hand) -> Iterator[Reason]:
     """The reasons that follow from the game and the stakes, whoever is in the hand."""
     if hand.kind is not Kind.CASH:
         yield _reason(hand, "tournament", _("In a tournament the board is only ever dealt once."))
-    answers = set(map(hand.is_among, hand.rules.games))
+    answers = set(map(hand.is_among, hand.rules.games))  # None where it depends on blinds that were not given
     by_stakes = hand.table_rules.min_pot_big_blinds or None in map(hand.is_among, hand.rules.by_game)
     if hand.never_run_again:
-        message = (
-            _("A double-board hand cannot be run again.")
-            if hand.double_board
-            else _("A triple-board hand cannot be run again.")
-        )
-        yield _reason(hand, "game-not-covered", message)
+        if hand.double_board:
+            yield _reason(hand, "game-not-covered", _("A double-board hand cannot be run again."))
+        else:
+            yield _reason(hand, "game-not-covered", _("A triple-board hand cannot be run again."))
     elif True in answers and (hand.blinds or not by_stakes):
         return
     elif answers - {False}:
@@ -175,11 +175,10 @@ def _room_limits(hand: Hand, pots: Sequence[Pot], terms: Terms) -> Iterator[Reas
         yield _reason(hand, "too-many-players", message, most=rules.max_players, live=len(hand.live))
     # What the dealer saw stands after a count too, since the boards were dealt on it.
     if (total := max(sum(pot.amount + pot.deducted for pot in pots), hand.pot_at_least)) < hand.min_pot:
-        code, message = (
-            ("pot-too-small", _("The pot must be at least {least}, and it is {total}."))
-            if hand.counted
-            else ("pot-unknown", _("The pot must be at least {least}, so I need to know that it is."))
-        )
+        if hand.counted:
+            code, message = "pot-too-small", _("The pot must be at least {least}, and it is {total}.")
+        else:
+            code, message = "pot-unknown", _("The pot must be at least {least}, so I need to know that it is.")
         yield _reason(hand, code, message, least=hand.money(hand.min_pot), total=hand.money(total))
     if hand.closed_on is Street.RIVER:
         yield _reason(hand, "river-dealt", _("The river is out, so there is nothing left to deal again."))

@@ -36,7 +36,7 @@ class Play(NamedTuple):
 
 
 def _omaha(kept: int, low: Low | None = None, *, short_deck: bool = False, early_cards: int = 0) -> Play:
-    return Play(kept, True, low, 0, short_deck, early_cards)
+    return Play(kept, two_play=True, low=low, short_deck=short_deck, early_cards=early_cards)
 
 
 class Game(StrEnum):
@@ -113,7 +113,9 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, double_board: bool, triple_board: bool = False, split: Split = Split.EACH_BOARD) -> Self:
         """The layout that a file's or a stored hand's three keys describe."""
-        return cls(max(1, 2 * double_board, 3 * triple_board), split)
+        if triple_board:
+            return cls(3, split)
+        return cls(2 if double_board else 1, split)
 
     @property
     def as_keys(self) -> tuple[bool, bool, Split]:

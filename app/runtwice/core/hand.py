@@ -146,6 +146,7 @@ class Hand:
         return rules
 
     def is_among(self, games: Offer) -> bool | None:
+        """Whether the hand's game is one of these. None if that depends on blinds that are not known."""
         return games.covers(self.game, self.limit, self.time_raked, self.blinds)
 
     @property
@@ -253,11 +254,7 @@ class Hand:
             return self.unit
         if unit := self.table_rules.unit:
             return unit
-        amounts = [
-            *self.blinds,
-            *(pot.amount or 0 for pot in self.middle),
-            *(taken.amount for taken in self.deductions),
-        ]
+        amounts = [*self.blinds, *(pot.amount or 0 for pot in self.middle), *(each.amount for each in self.deductions)]
         amounts += [amount for seat in self.seats for amount in (seat.put_in, seat.dead)]
         return 1 if any(amount % 100 for amount in amounts) else 100
 
@@ -280,9 +277,14 @@ class Hand:
         return not self.middle or all(pot.amount is not None for pot in self.middle)
 
     @property
+    def in_the_middle(self) -> Cents:
+        """The counted chips that no seat is known to have put in."""
+        return sum(pot.amount or 0 for pot in self.middle)
+
+    @property
     def total(self) -> Cents:
         """All the money on the table that was counted."""
-        return sum(seat.put_in + seat.dead for seat in self.seats) + sum(pot.amount or 0 for pot in self.middle)
+        return sum(seat.put_in + seat.dead for seat in self.seats) + self.in_the_middle
 
     @property
     def yet_to_call(self) -> list[int]:

@@ -72,9 +72,8 @@ def _numbered(amounts: dict[tuple[int, ...], Cents], uncounted: set[tuple[int, .
     for wider, narrower in pairwise(groups):
         if not set(narrower) < set(wider):
             message = _("One pot is for {wider} and another for {narrower}. A side pot cannot bring in a new seat.")
-            raise RunTwiceError(
-                "pots-not-nested", message.format(wider=seats_named(wider), narrower=seats_named(narrower)), "middle"
-            )
+            message = message.format(wider=seats_named(wider), narrower=seats_named(narrower))
+            raise RunTwiceError("pots-not-nested", message, "middle")
     return tuple(Pot(number, amounts[seats], seats) for number, seats in enumerate(groups, 1))
 
 

@@ -24,17 +24,14 @@ def _faults(rules: RuleSet) -> _Faults:
         yield from _inside(f"games[{place}]", _offer(offer))
     for place, special in enumerate(rules.by_game, 1):
         yield from _inside(f"by_game[{place}]", _game_rules(rules, special, place))
+    covered = [(remedy.kind, remedy.street) for remedy in rules.remedies]
     for place, remedy in enumerate(rules.remedies, 1):
-        if any(
-            (earlier.kind, earlier.street) == (remedy.kind, remedy.street) for earlier in rules.remedies[: place - 1]
-        ):
+        if (remedy.kind, remedy.street) in covered[: place - 1]:
             message = _('"{incident}" has a remedy already, and the dealer can follow only one.')
             yield f"remedies[{place}].kind", message.format(incident=remedy.kind.label())
         elif remedy == Remedy(remedy.kind, street=remedy.street):
-            yield (
-                f"remedies[{place}]",
-                _("This remedy changes nothing. Give its words, its number or the floor's part."),
-            )
+            message = _("This remedy changes nothing. Give its words, its number or the floor's part.")
+            yield f"remedies[{place}]", message
     for place, rule in enumerate(rules.own_rules, 1):
         if not rule.text:
             yield f"own_rules[{place}].text", _("A rule needs its words, or the placard has nothing to say.")
@@ -79,13 +76,11 @@ def _offer(offer: Offer) -> _Faults:
 def _settings(rules: RuleSet) -> _Faults:
     run_again = rules.max_runs != 1 or rules.double_board_runs != 1
     if Street.RIVER in rules.streets:
-        yield (
-            "streets",
-            _(
-                "A street is the last one dealt before the all-in, and after the river nothing is left to run again. "
-                "For a second river, allow the turn."
-            ),
+        message = _(
+            "A street is the last one dealt before the all-in, and after the river nothing is left to run again. "
+            "For a second river, allow the turn."
         )
+        yield "streets", message
     elif run_again and not rules.streets:
         yield "streets", _("With no street, no hand can be run again. If that is meant, allow only one run.")
     if rules.run_fee and not run_again:

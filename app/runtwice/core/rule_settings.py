@@ -1,6 +1,6 @@
 """How a rule setting is declared. The reader, the stored form, the editor, the schema and the placard follow it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, TypeAlias, TypeVar
@@ -185,6 +185,5 @@ def setting(
 def settings_of(group: Any) -> Iterator[Setting]:
     """The settings that a dataclass, or an instance of one, declares."""
     for each in fields(group):
-        declared: Mapping[str, Any] = each.metadata
-        if "setting" in declared:
-            yield Setting(each.name, each.default, *declared["setting"])
+        if "setting" in each.metadata:
+            yield Setting(each.name, each.default, *each.metadata["setting"])

@@ -25,8 +25,8 @@ def faults(hand: Hand) -> Iterator[Problem]:
     yield from _declared_faults(hand)
 
 
-def _bad(where: str, message: str, **values: object) -> Problem:
-    return Problem("bad-value", message.format(**values), where)
+def _bad(where: str, message: str, code: str = "bad-value", **values: object) -> Problem:
+    return Problem(code, message.format(**values), where)
 
 
 def _twice(seats: Sequence[int], where: str) -> Iterator[Problem]:
@@ -36,6 +36,7 @@ def _twice(seats: Sequence[int], where: str) -> Iterator[Problem]:
 
 
 def strangers(hand: Hand, seats: Collection[int], where: str) -> Iterator[Problem]:
+    """A problem for each of these seats that is not in the hand."""
     for seat in sorted(set(seats).difference(seat.seat for seat in hand.seats)):
         yield _bad(where, _("Seat {seat} is not in this hand."), seat=seat)
 
@@ -83,9 +84,7 @@ def _layout_faults(hand: Hand) -> Iterator[Problem]:
         yield _bad("lowest_river", _("This is board 1, 2 or 3 of a hand whose split is drop-lowest-river."))
     elif not hand.fouled and hand.lowest_river_dealt not in (None, hand.lowest_river):
         message = _("The cards show that board {dealt} has the lowest river, and not board {said}.")
-        yield Problem(
-            "ranking-conflict", message.format(dealt=hand.lowest_river_dealt, said=hand.lowest_river), "lowest_river"
-        )
+        yield _bad("lowest_river", message, "ranking-conflict", dealt=hand.lowest_river_dealt, said=hand.lowest_river)
 
 
 def _board_faults(hand: Hand) -> Iterator[Problem]:
@@ -96,12 +95,10 @@ def _board_faults(hand: Hand) -> Iterator[Problem]:
     elif hand.boards and not (hand.several_boards and len(hand.boards) == hand.boards_at_once):
         yield _bad("boards", _("Give two with `double_board`, or three with `triple_board`. One board is `board`."))
     elif any(len(board) != out for board in hand.boards):
-        yield Problem("card-count", _("Every board had the same number of cards when the betting closed."), "boards")
+        yield _bad("boards", _("Every board had the same number of cards when the betting closed."), "card-count")
     elif out not in (sizes := sorted({*STREET_WITH, hand.game.play.early_cards})):
         message = _("A board has {some} or {most} cards, not {count}.")
-        yield Problem(
-            "card-count", message.format(some=", ".join(map(str, sizes[:-1])), most=sizes[-1], count=out), where
-        )
+        yield _bad(where, message, "card-count", some=", ".join(map(str, sizes[:-1])), most=sizes[-1], count=out)
     elif out and hand.cards_out != out:
         message = _("The betting cannot have closed {when} with {count} cards on the board.")
         yield _bad("street", message, when=hand.closed_on.when, count=out)
@@ -111,8 +108,8 @@ def _board_faults(hand: Hand) -> Iterator[Problem]:
             broken_off = hand.first_board_only and number > 1 and len(run.cards) < needed
             if run.cards and len(run.cards) != needed and not broken_off:
                 message = _("Betting closed {when}, so a run has {needed} of its own cards, not {count}.")
-                message = message.format(when=hand.closed_on.when, needed=needed, count=len(run.cards))
-                yield Problem("card-count", message, f"runs[{number}]")
+                where = f"runs[{number}]"
+                yield _bad(where, message, "card-count", when=hand.closed_on.when, needed=needed, count=len(run.cards))
 
 
 def _card_faults(hand: Hand) -> Iterator[Problem]:
@@ -133,10 +130,9 @@ def _card_faults(hand: Hand) -> Iterator[Problem]:
     for where, cards in places:
         for card in cards:
             if short_deck and card not in hand.game.deck:
-                yield Problem("bad-card", _("A short deck has no {card}.").format(card=card), where)
+                yield _bad(where, _("A short deck has no {card}."), "bad-card", card=card)
             if card in seen:
-                message = _("{card} is already in {place}.").format(card=card, place=seen[card])
-                yield Problem("duplicate-card", message, where)
+                yield _bad(where, _("{card} is already in {place}."), "duplicate-card", card=card, place=seen[card])
             seen.setdefault(card, where)
 
 

@@ -41,7 +41,8 @@ from runtwice.features.hands.recording import (
     reopen_agreement,
     store_agreement,
 )
-from runtwice.features.options import Audience, about, json_option
+from runtwice.features.ledger_commands import Output, command
+from runtwice.features.options import Audience
 from runtwice.features.staff.access import active_staff
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.stored.result import StoredResult
@@ -49,7 +50,6 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.receiving import receive
-from runtwice.output.terminal import report
 
 MOST_SAMPLE_HANDS = 1_000_000
 _MARK = "sample-"
@@ -107,11 +107,11 @@ class SampleTable:
         return body
 
 
-def make_demo(ledger: Ledger, hands: int, seed: int = 1) -> None:
+def make_demo(ledger: Ledger, hands: int) -> None:
     """Made-up hands, a few minutes apart up to now. The latest have one of each kind of trouble."""
     is_new = not ledger.last_position()
     _mark_as_sample(ledger)
-    chance, now = Random(seed), datetime.now(UTC)
+    chance, now = Random(1), datetime.now(UTC)
     dealt = (_dealt(chance, now, ago) for ago in reversed(range(hands)))
     todays = hands
     if is_new:
@@ -141,7 +141,8 @@ def _play_until_today(ledger: Ledger, table: SampleTable, chance: Random, dealt:
 
     def in_time() -> Iterator[bytes]:
         for hand in islice(dealt, hands - 1):
-            argued.extend([hand] * (chance.random() < _ARGUED_OVER))
+            if chance.random() < _ARGUED_OVER:
+                argued.append(hand)
             yield table.settled(hand)
 
     _receive(ledger, in_time())
@@ -163,18 +164,22 @@ def _close_yesterday(ledger: Ledger) -> None:
 
 def _dealt(chance: Random, now: datetime, ago: int) -> Hand:
     hand = sample_hand(chance)
-    while ago < len(_TROUBLES) and not (_later_boards_matter(hand) and _pots(hand) > Settings().dispute_threshold):
+    while ago < len(_TROUBLES) and not (_later_boards_matter(hand) and _pot_total(hand) > Settings().dispute_threshold):
         hand = sample_hand(chance)
     return replace(hand, id=_MARK + new_hand_id(), played_at=now - ago * _APART, note="Sample hand: not real play.")
 
 
-def _pots(hand: Hand) -> Cents:
+def _pot_total(hand: Hand) -> Cents:
     return sum(pot.amount for pot in check(hand).pots)
 
 
 def _later_boards_matter(hand: Hand) -> bool:
     """Whether the first board alone would pay differently, so that there is something to argue over."""
-    return settle(hand).won != settle(replace(hand, floor=FloorRuling(_SUPERVISOR.name, first_board=True))).won
+    return settle(hand).won != settle(_on_first_board(hand)).won
+
+
+def _on_first_board(hand: Hand) -> Hand:
+    return replace(hand, floor=FloorRuling(_SUPERVISOR.name, first_board=True))
 
 
 def _mark_as_sample(ledger: Ledger) -> None:
@@ -215,8 +220,7 @@ def _correction(ledger: Ledger, hand: Hand) -> None:
 def _first_board(ledger: Ledger, hand: Hand) -> None:
     record = _disputed(ledger, hand, "Says he never agreed to a second board.")
     advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.RULED, "No clear yes was heard.", cite="WSOP 210")
-    proposal = what_if(record, replace(record.hand, floor=FloorRuling(_SUPERVISOR.name, first_board=True)))
-    post_correction(ledger, _SUPERVISOR, proposal, "The first board alone counts.")
+    post_correction(ledger, _SUPERVISOR, what_if(record, _on_first_board(record.hand)), "The first board alone counts.")
     advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.APPEALED, "The other seat heard a yes.")
 
 
@@ -274,7 +278,7 @@ def _released(ledger: Ledger, hand: Hand) -> None:
 
 def _owing(ledger: Ledger, hand: Hand) -> HandRecord:
     record = record_hand(ledger, hand)
-    proposal = what_if(record, replace(record.hand, floor=FloorRuling(_SUPERVISOR.name, first_board=True)))
+    proposal = what_if(record, _on_first_board(record.hand))
     return post_correction(ledger, _SUPERVISOR, proposal, "The camera shows no yes to a second board.")
 
 
@@ -313,7 +317,7 @@ def _changed_agreement(ledger: Ledger, hand: Hand) -> None:
 
 
 def _reported(ledger: Ledger, hand: Hand) -> None:
-    complaint = Complaint("Says a card was swapped.", _pots(hand), staff=hand.dealer)
+    complaint = Complaint("Says a card was swapped.", _pot_total(hand), staff=hand.dealer)
     record = open_dispute(ledger, _SUPERVISOR, record_hand(ledger, hand).id, complaint)
     camera = f"{hand.table}, overhead"
     file_dispute(ledger, _SUPERVISOR, record.id, reported_at=datetime.now(UTC), case_number="SAMPLE-1", camera=camera)
@@ -389,14 +393,12 @@ def sample_hand(chance: Random, tables: int = len(_TABLES)) -> Hand:
     return hand if time_raked else replace(hand, deductions=suggested_rake(hand, check(hand).pots))
 
 
-@about(Audience.NEWCOMERS, "--db sample.db")
-@click.command()
+@command(Audience.NEWCOMERS, "--db sample.db")
 @click.option(
     "--db", required=True, metavar="PATH", help="A new file. Never the default ledger, which is for real hands."
 )
 @click.option("--hands", type=click.IntRange(1, MOST_SAMPLE_HANDS), default=200, show_default=True)
-@json_option
-def demo_command(db: str, hands: int, as_json: bool) -> None:
+def demo_command(db: str, hands: int) -> Output:
     """Make a sample ledger with disputes and corrections, to try the floor view on.
 
     With 40 hands or more it also has a past close and a late entry.
@@ -404,4 +406,4 @@ def demo_command(db: str, hands: int, as_json: bool) -> None:
     with open_ledger(db) as ledger:
         make_demo(ledger, hands)
     made = f'Made {hands:,} sample hands. Open them with: runtwice floor --db "{ledger.location}"'
-    report(as_json, {"db": ledger.location, "hands": hands}, made)
+    return Output({"db": ledger.location, "hands": hands}, made)

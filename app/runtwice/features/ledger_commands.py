@@ -4,8 +4,8 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar, get_args, get_origin
@@ -19,12 +19,12 @@ from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.terminal import last_change
-from runtwice.features.options import Audience, about, db_option, json_option
+from runtwice.features.options import A_PATH, Audience, about, db_option, json_option
 from runtwice.features.staff.access import by_name_alone, has_staff, sign_in
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import Reader, quoted, table
 from runtwice.formats.input.hand_file import seat_number
-from runtwice.ledger.opening import open_ledger, open_to_read
+from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import DONE, print_json, say, warn
 
@@ -47,9 +47,7 @@ _required_second_option = click.option(
 )
 reason_option = click.option("--reason", required=True, help="Why, for the record.")
 note_option = click.option("--note", default="", help="A note for the record.")
-pdf_option = click.option(
-    "--out", required=True, type=click.Path(path_type=Path, readable=False), help="The PDF file to write."
-)
+pdf_option = click.option("--out", required=True, type=A_PATH, help="The PDF file to write.")
 Line: TypeAlias = str | tuple[str, str]  # words, or words and their style
 
 
@@ -150,14 +148,7 @@ def _argument(name: str, kind: Any) -> click.Argument:
     if issubclass(kind, StrEnum):
         choices = click.Choice(list(map(str, kind)), case_sensitive=False)
         return click.Argument([name], type=choices, callback=lambda _ctx, _argument, typed: kind(typed))
-    return click.Argument([name], type=click.Path(path_type=Path, readable=False) if kind is Path else kind)
-
-
-@contextmanager
-def ledger_to_read(location: str, as_json: bool) -> Iterator[Ledger]:
-    with open_to_read(location) as ledger:
-        warn_if_empty(ledger, as_json)
-        yield ledger
+    return click.Argument([name], type=A_PATH if kind is Path else kind)
 
 
 def warn_if_empty(ledger: Ledger, as_json: bool = False) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from enum import Enum
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import click
@@ -10,6 +11,7 @@ import click
 from runtwice.paths import default_ledger
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+A_PATH = click.Path(path_type=Path, readable=False)  # click checks nothing, so that the error is ours and has a code
 
 
 class Audience(Enum):
@@ -61,8 +63,6 @@ db_option = click.option(
 )
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
-
-
 kiosk_option = click.option(
     "--kiosk",
     is_flag=True,

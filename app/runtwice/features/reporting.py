@@ -19,9 +19,10 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features import offered
 from runtwice.features.hands.terminal import period_options, read_time, search_from
-from runtwice.features.ledger_commands import ledger_to_read
-from runtwice.features.options import Audience, about, db_option, json_option
+from runtwice.features.ledger_commands import warn_if_empty
+from runtwice.features.options import A_PATH, Audience, about, db_option, json_option
 from runtwice.features.staff.settings import ledger_info
+from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.report import Column, Drawn, Found, Grid, Layout, Look, Marks, Shown, Table
 from runtwice.output.spreadsheets import workbook_in, write_csv
@@ -31,8 +32,7 @@ from runtwice.output.text import Tone
 from runtwice.saving import saving
 
 _AT_ONCE = 2_500  # rows in one table at a terminal, so that a long report takes no more memory than a short one
-_FILE = click.Path(path_type=Path, readable=False)
-pdf_option = click.option("--pdf", type=_FILE, help="Also write it to this file, to sign.")
+also_pdf_option = click.option("--pdf", type=A_PATH, help="Also write it to this file, to sign.")
 
 
 class Span(Enum):
@@ -90,11 +90,8 @@ class Asked:
 
         if self.played == Search():  # which also refuses what makes no period
             return None
-        only, (first, start), (last, end) = (
-            read(self.day, "day")[0],
-            read(self.since, "since"),
-            read(self.until, "until"),
-        )
+        only, _start = read(self.day, "day")
+        (first, start), (last, end) = read(self.since, "since"), read(self.until, "until")
         return Period(only or first, only or last, start, end)
 
 
@@ -112,7 +109,7 @@ class Report(Layout[Found]):
     audience: Audience | None = Audience.READERS
     span: Span | None = None
     filter: Filter | None = None
-    narrow: Callable[[Found, str], Found] | None = None  # to what bears a name that the reader types
+    narrow: Callable[[Found, str], Found] | None = None  # keeps only what matches a name that the reader types
     screenful: int | None = None  # rows that a person is shown at first. With this, the command takes --limit
     is_slow: bool = False  # so its page shows progress, and can be cancelled
 
@@ -124,27 +121,30 @@ class Report(Layout[Found]):
             name, limit, pdf = given.pop("name", ""), given.pop("limit", None), given.pop("pdf", None)
             if limit is None and not (as_json or out):
                 limit = self.screenful
-            with ledger_to_read(db, as_json) as ledger:
+            with open_to_read(db) as ledger:
+                warn_if_empty(ledger, as_json)
                 room = ledger_info(ledger)
                 drawn = self.draw(self.read(Asked(ledger, room.settings, **given)), room, name, limit)
                 show_report(ledger, drawn, as_json, out=out, pdf=pdf)
 
         at_most = f"At most this many. Default: {self.screenful}, or all with --json or --out."
-        options = [
-            self.narrow and click.argument("name", default=""),
-            self.span and period_options,
-            self.span is Span.DAY_OR_SHIFT
-            and click.option("--shift", metavar="NAME", help="Only this shift of the day."),
-            self.filter and click.option(self.filter.flag, "filtered", is_flag=True, help=self.filter.help),
-            self.screenful and click.option("--limit", type=click.IntRange(0, 10**9), help=at_most),
-            click.option("--out", type=_FILE, help="Write it to a .pdf, .xlsx or .csv file instead."),
-            self.signing and pdf_option,
-            db_option,
-            json_option,
-        ]
+        options: list[Any] = []
+        if self.narrow:
+            options.append(click.argument("name", default=""))
+        if self.span:
+            options.append(period_options)
+        if self.span is Span.DAY_OR_SHIFT:
+            options.append(click.option("--shift", metavar="NAME", help="Only this shift of the day."))
+        if self.filter:
+            options.append(click.option(self.filter.flag, "filtered", is_flag=True, help=self.filter.help))
+        if self.screenful:
+            options.append(click.option("--limit", type=click.IntRange(0, 10**9), help=at_most))
+        options.append(click.option("--out", type=A_PATH, help="Write it to a .pdf, .xlsx or .csv file instead."))
+        if self.signing:
+            options.append(also_pdf_option)
         command: Any = run
-        for option in reversed(options):
-            command = option(command) if option else command
+        for option in reversed([*options, db_option, json_option]):
+            command = option(command)
         return about(self.audience, self.example)(click.command(name, help=self.help)(command))
 
 

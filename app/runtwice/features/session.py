@@ -4,7 +4,7 @@ The functions that read the ledger may be slow, so a window calls them off its o
 """
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 
 from runtwice.books.listing import ATTENTION, Search
 from runtwice.books.settings import LedgerInfo, Settings
@@ -37,15 +37,16 @@ class RoomStatus:
     needs_manager: bool  # there is none, and this computer may make one
     is_in_a_room: bool  # this is a table's ledger, so its staff are the room's
     waiting: int  # hands, restores and entries that need attention
-    calls: list[WaitingCall]  # the open ones, the longest unanswered first
-    now: datetime  # by the room's clock
+    calls: list[WaitingCall] | None  # the open ones, the longest unanswered first. None if they were not read
+    now: datetime
 
     def names(self, role: Role) -> list[str]:
         return [person.name for person in self.staff if person.role.covers(role)]
 
 
-def read_room(ledger: Ledger) -> RoomStatus:
+def read_room(ledger: Ledger, *, with_calls: bool = True) -> RoomStatus:
     is_in_a_room = room_of(ledger) is not None
+    ledger = ledger.taking_in_only()  # that first read has taken in a room's inbox
     return RoomStatus(
         room_settings(ledger),
         is_sample(ledger),
@@ -55,7 +56,7 @@ def read_room(ledger: Ledger) -> RoomStatus:
         count_hands(ledger, Search(statuses=(ATTENTION,)))
         + len(restores_to_review(ledger))
         + len(entries_to_sign_for(ledger)),
-        *open_calls(ledger),
+        *(open_calls(ledger) if with_calls else (None, datetime.now(UTC))),
     )
 
 

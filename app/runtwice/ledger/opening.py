@@ -111,7 +111,7 @@ def _is_behind(ledger: Ledger) -> bool:
 
 
 def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
-    """With no `back_up` it is a temporary copy, and any secrets in it are thrown away."""
+    """Migrates the ledger. Without `back_up` it is a temporary copy, and any secrets in it are thrown away."""
     with ledger.migrating() as tx:
         # Asked again: another process may have done it while this one waited.
         if (revision := migration.revision_of(tx, ledger.location)) != REVISION:

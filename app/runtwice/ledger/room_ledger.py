@@ -16,12 +16,11 @@ from runtwice.ledger.store.database import Ledger, Transaction, passing_over, so
 from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.store.private import Safe
 from runtwice.ledger.sync import calls, intake, invitations
-from runtwice.ledger.sync.intake import IS_AS_WRITTEN, notice_a_reload
 from runtwice.paths import data_folder
 
 _MIGRATION_LOCK = int.from_bytes(b"RunT")
 _TO_TAKE_IN = f"""SELECT ({intake.TO_TAKE_IN}),
-    EXISTS (SELECT FROM invitations WHERE brought IS NOT NULL), ({IS_AS_WRITTEN})"""
+    EXISTS (SELECT FROM invitations WHERE brought IS NOT NULL), ({intake.IS_AS_WRITTEN})"""
 # A reader that cannot take in the inbox still reads what the ledger has.
 _STILL_READABLE = ("ledger-locked", "not-allowed", "ledger-read-only", "disk-full")
 # While a transaction from before a deletion is open, the server keeps the row.
@@ -114,7 +113,7 @@ class RoomLedger(Ledger):
             through, has_joins, is_as_written = connection.exec_driver_sql(_TO_TAKE_IN).one()
         if has_joins or not is_as_written:
             with self._turn("2s") as tx:
-                notice_a_reload(tx)
+                intake.notice_a_reload(tx)
                 invitations.record_joins(tx)
         while through:
             with self._turn("2s") as tx:

@@ -45,7 +45,7 @@ class Ask(Enum):
 class Field:
     """One question on a form."""
 
-    key: str  # the `where` of a service's error, so that the error can point at the field
+    key: str  # the `where` of an action's error, so that the error can point at the field
     caption: str
     ask: Ask = Ask.LINE
     value: str = ""

@@ -225,6 +225,7 @@ class Table(Generic[Found]):
 
     @cached_property
     def _keys(self) -> list[tuple[str, Callable[[Any], object]]]:
+        """Each JSON key with what gives its value. A plain column's is read directly, which is quicker."""
         return [
             (each.key, each.value if type(each).json is Column.json else each.json) for each in self.columns if each.key
         ]

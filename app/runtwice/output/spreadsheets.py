@@ -37,7 +37,9 @@ class Workbook:
             if full_sheets and not above:
                 self._begin(grid.name, f"{grid.name} {full_sheets + 1}", grid.headings)
             self._rows[grid.name] += 1
-            self._write(self._sheets[grid.name], above + 1, row)
+            for column, value in enumerate(row):
+                if value is not None and value != "":
+                    self._write_cell(self._sheets[grid.name], above + 1, column, value)
 
     def _begin(self, name: str, title: str, headings: Sequence[str]) -> None:
         self._sheets[name] = sheet = self._book.add_worksheet(title[:31])
@@ -45,11 +47,6 @@ class Workbook:
         sheet.set_column(0, len(headings) - 1, _WIDTH)
         sheet.freeze_panes(1, 0)
         sheet.write_row(0, 0, headings, self._bold)
-
-    def _write(self, sheet: Any, row: int, values: Sequence[Cell]) -> None:
-        for column, value in enumerate(values):
-            if value is not None and value != "":
-                self._write_cell(sheet, row, column, value)
 
     def _write_cell(self, sheet: Any, row: int, column: int, value: Cell) -> None:
         form = self._formats.get(type(value))

@@ -1,20 +1,20 @@
 """The one word that people read for each thing, and moments and periods on the room's clock."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from runtwice.books.debts import HOUSE
+from runtwice.books.debts import HOUSE, DebtState
 from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.games import Street
 from runtwice.core.hand import DeductionKind, Hand, Seat
-from runtwice.core.language import _, sentence
+from runtwice.core.language import _, listed, sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.core.result import Half
 from runtwice.core.rule_set import RuleSet
 from runtwice.output.text import one_line
 
-if TYPE_CHECKING:
-    from runtwice.books.debts import DebtState
+if TYPE_CHECKING:  # `settle` uses this module, and must start without loading the entries
     from runtwice.books.payloads import DisputeStage
     from runtwice.books.record import Concern, Status
     from runtwice.books.settings import Settings
@@ -22,6 +22,13 @@ if TYPE_CHECKING:
 
 def dotted(*parts: str) -> str:
     return one_line(" · ".join(filter(None, parts)))
+
+
+def some_of(things: Sequence[object], most: int) -> str:
+    """Lists the first few things, and counts the rest."""
+    if len(things) <= most:
+        return listed(things)
+    return listed([*things[:most], _("{count:,} more").format(count=len(things) - most)])
 
 
 def counted_amount(amount: Cents | None, currency: str) -> str:
@@ -138,9 +145,7 @@ def stage_name(stage: "DisputeStage") -> str:
     }[stage]
 
 
-def debt_state_name(state: "DebtState") -> str:
-    from runtwice.books.debts import DebtState
-
+def debt_state_name(state: DebtState) -> str:
     return {
         DebtState.OUTSTANDING: _("outstanding"),
         DebtState.COLLECTED: _("collected"),

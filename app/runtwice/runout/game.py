@@ -17,16 +17,11 @@ from runtwice.core.ranking import Best, best_high
 
 HAND_SIZES = {2: 10, 3: 10, 4: 8, 5: 8, 6: 6}
 LONGEST_NAME = 20
-Cards: TypeAlias = tuple[Card, ...]
-
-
 FEWEST_PLAYERS, MOST_PLAYERS = min(HAND_SIZES), max(HAND_SIZES)
-
 DEFAULT_TARGET, HIGHEST_TARGET = 5, 30
-
 RANKED_AS = games.Game.HOLDEM
-
 FLOP, FULL_BOARD = games.Street.FLOP.cards_out, games.FULL_BOARD
+Cards: TypeAlias = tuple[Card, ...]
 
 
 class Phase(StrEnum):
@@ -226,7 +221,7 @@ class GameView(Struct, frozen=True):
 
     @property
     def runouts_left(self) -> int:
-        """Counts those of this deal that follow the one on show."""
+        """How many runouts of this deal follow the one on show."""
         return self.runouts_in_a_deal - self.runout_of_the_deal
 
     @property

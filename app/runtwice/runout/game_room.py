@@ -122,9 +122,8 @@ class GameRoom:
     def view(self, viewer: GameSeat | None) -> GameView:
         you = self.seats.index(viewer) if viewer else None
         if (game := self.game) is None:
-            return GameView(
-                self.step, self.phase, self.target, tuple(PlayerView(seat.name) for seat in self.seats), you
-            )
+            players = tuple(PlayerView(seat.name) for seat in self.seats)
+            return GameView(self.step, self.phase, self.target, players, you)
         return GameView(
             self.step,
             self.phase,

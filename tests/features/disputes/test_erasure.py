@@ -225,6 +225,26 @@ def test_a_name_that_may_be_another_players_is_left_on_other_hands(ledger):
     assert (other.names, other.hand.note) == ({1: "Mike Jones", 2: "Ann"}, "None of them spoke.")
 
 
+def test_a_name_that_was_given_by_mistake_and_then_put_back_is_not_taken_for_the_patrons(ledger):
+    play(ledger, "Al", "Big Z", "Cy")
+    name_player(ledger, FLOOR, "one", 2, "Mike Smith")
+    name_player(ledger, FLOOR, "one", 2, "Big Z")
+    play(ledger, "Mike Smith", "Big Z", "Cy", hand="other")
+    complain(ledger, seat=2)
+    erase_patron(ledger, FLOOR, "one")
+    assert find_hand(ledger, "other").names == {1: "Mike Smith", 3: "Cy"}
+
+
+def test_a_correction_does_not_bring_back_the_name_that_a_supervisor_replaced(ledger):
+    play(ledger, "Al", "Mike Smith", "Cy")
+    name_player(ledger, FLOOR, "one", 2, "Big Z")
+    correct(ledger)
+    play(ledger, "Mike Smith", "Big Z", "Cy", hand="other")
+    complain(ledger, seat=2)
+    erase_patron(ledger, FLOOR, "one")
+    assert find_hand(ledger, "other").names == {1: "Mike Smith", 3: "Cy"}
+
+
 def test_another_dispute_that_was_still_open_is_erased_the_next_time(ledger):
     for hand in ("one", "other"):
         play(ledger, "", "", "", hand=hand)

@@ -6,7 +6,8 @@ import time_machine
 from runtwice.books.disputes import Complaint
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
-from runtwice.features.disputes.actions import open_dispute, register_page
+from runtwice.features.disputes.actions import open_dispute
+from runtwice.features.disputes.report import read_register
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.staff.settings import save_settings
 from tests.support.commands import answer, answers, run
@@ -82,9 +83,8 @@ def test_a_filing_that_makes_no_sense_is_refused(given, why):
     assert why in answer("dispute", "file", "large", *given, *SIGNED, status=2)["errors"][0]["message"]
 
 
-def test_pages_follow_each_other_and_list_every_dispute_of_a_hand(ledger):
+def test_pages_follow_each_other_and_list_every_dispute_of_a_hand(ledger, monkeypatch):
     open_dispute(ledger, FLOOR, "small", Complaint("And again."))
-    first = register_page(ledger, hands=1)
-    second = register_page(ledger, hands=2, after=first.last)
-    lines = [(line.record.id, line.number) for line in first.lines + second.lines]
-    assert lines == [("small", 2), ("small", 1), ("large", 1)] and second.last is None
+    monkeypatch.setattr("runtwice.features.disputes.report._HANDS_AT_ONCE", 1)
+    lines = [(line.record.id, line.number) for line in read_register(ledger, Settings())]
+    assert lines == [("small", 2), ("small", 1), ("large", 1)]

@@ -11,19 +11,23 @@ from pypdf import PdfWriter
 from pypdf.annotations import FreeText
 
 from runtwice.books.debts import DebtState
-from runtwice.books.payloads import DisputeStage
+from runtwice.books.payloads import AgreementChange, DisputeStage
+from runtwice.books.record import HandRecord
 from runtwice.features.backups.actions import back_up
 from runtwice.features.backups.restores import restore
 from runtwice.features.debts.actions import settle_debt
+from runtwice.features.demo import SampleTable
 from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table
 from runtwice.features.exports.certificates import certificates_of, present_fingerprint, signing_key
 from runtwice.features.exports.printing import print_receipt
 from runtwice.features.exports.proofs import check
-from runtwice.features.hands.recording import flag_hand, record_hand
+from runtwice.features.hands.lookup import find_hand, list_hands
+from runtwice.features.hands.recording import flag_hand, record_hand, reopen_agreement, store_agreement
+from runtwice.formats.stored.hand import StoredAgreement
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.output.signing.tokens import Owed, code_for, token_for
+from runtwice.output.signing.tokens import Owed, Payment, code_for, token_for
 from tests.support.books import work_a_day
 from tests.support.commands import answer, run
 from tests.support.hands import two_pots, uncounted
@@ -57,6 +61,10 @@ def checked(what, *more, status=0):
     return answer("verify-file", what, "--certificate", "room.pem", *more, status=status, env=NO_LEDGER)
 
 
+def standing_of(ledger, claims):
+    return check(token_for(claims, signing_key(ledger)), certificates_of(ledger), ledger).in_ledger[0]
+
+
 def refusal(what):
     found = checked(what, status=1)
     assert not found["ok"] and not found["genuine"] and not found["claims"]
@@ -73,6 +81,15 @@ def test_a_sheet_is_checked_by_the_certificate_alone(sheet, ledger):
     found = checked(sheet)
     assert found["ok"] and found["in_ledger"] == [] and found["fingerprint"] == present_fingerprint(ledger)
     assert "Paid: $60 to seat 1, $70 to seat 2, $130 to seat 3." in found["message"]
+
+
+def test_a_check_against_a_backup_adds_nothing_to_it_and_gives_no_false_fingerprint(sheet, ledger, tmp_path):
+    back_up(ledger, tmp_path / "backup.db")
+    found = answer("verify-file", sheet, "--db", "backup.db")
+    assert found["in_ledger"] == ["as-signed"] and not found["fingerprint"] and "placard" not in found["message"]
+    with open_ledger(tmp_path / "backup.db") as copy:
+        assert copy.last_position() == ledger.last_position()
+    assert answer("verify-file", sheet)["fingerprint"] == present_fingerprint(ledger)
 
 
 def test_pdfsig_accepts_a_sheet(sheet):
@@ -274,10 +291,64 @@ def test_a_lost_key_counts_only_for_what_it_signed_before(ledger, clock, record,
     assert "it was signed since" in refusal("after.pdf")
 
 
-def test_other_figures_beside_a_true_digest_are_not_in_the_ledger_whatever_key_signed_them(ledger, record):
-    for entries in (0, 1):
-        forged = token_for(replace(code_for(record), paid={2: "700.00"}, entries=entries), signing_key(ledger))
-        assert answer("verify-file", forged, status=1)["in_ledger"] == ["missing"]
+@pytest.mark.parametrize("entries", [0, 1])
+def test_other_facts_beside_a_true_digest_are_not_in_the_ledger_whatever_key_signed_them(ledger, record, entries):
+    others = [
+        {"paid": {2: "700.00"}},
+        {"paid": {2: "700.00"}, "seat": 2, "abridged": True},
+        {"agreement": StoredAgreement(2, (1, 3), (2,))},
+        {"currency": "£"},
+        {"owed": (Owed(0, 2, "700.00"),)},
+        {"sheet": "receipt", "released": {2: "700.00"}},
+        {"sheet": "payment", "payment": Payment(3, 2, "700.00", DebtState.COLLECTED)},
+        {"sheet": "letter", "dispute": 1, "stage": "final"},
+    ]
+    forged = [replace(code_for(record), entries=entries, **each) for each in others]
+    assert [standing_of(ledger, each) for each in forged] == ["missing"] * len(others)
+    first_board(ledger, record)
+    assert [standing_of(ledger, each) for each in forged] == ["missing"] * len(others)
+    assert standing_of(ledger, replace(code_for(record), entries=entries)) == "corrected"
+    assert not answer("verify-file", token_for(forged[0], signing_key(ledger)), status=1)["ok"]
+
+
+def test_a_code_for_every_paper_at_every_step_of_a_day_is_in_the_ledger(ledger, clock):
+    work_a_day(ledger, clock)
+    for listed in list_hands(ledger):
+        entries = find_hand(ledger, listed.id).entries
+        for then in (HandRecord(entries[:end]) for end in range(1, len(entries) + 1)):
+            for about in (None, 2, *then.disputes, *then.custody.releases, *then.custody.payments):
+                standing = standing_of(ledger, code_for(then, about))
+                assert standing == "as-signed" if then.entries == entries else standing != "missing"
+
+
+def test_a_sheet_of_an_agreement_that_was_then_changed_is_out_of_date(ledger):
+    hand = two_pots(id="agreed")
+    claims = code_for(store_agreement(ledger, hand))
+    reopen_agreement(ledger, hand, AgreementChange.SIGNED, FLOOR, "They asked for three.")
+    store_agreement(ledger, two_pots(id="agreed", agreement={"runs": 3, "yes": [1, 2, 3]}, runs=[{}] * 3))
+    assert standing_of(ledger, claims) == "corrected"
+
+
+def test_a_close_with_other_totals_is_not_in_the_ledger(ledger, clock, tmp_path):
+    work_a_day(ledger, clock)
+    answer("close", "show", "--pdf", close := tmp_path / "close.pdf")
+    claims = check(close, certificates_of(ledger)).proof.claims[0]
+    of_a_hand = find_hand(ledger, "kept").entries[0].digest
+    for other in ({"totals": {"$": {"held-handed-over": "9.00"}}}, {"number": "7"}, {"digest": of_a_hand}):
+        assert standing_of(ledger, replace(claims, **other)) == "missing"
+
+
+def test_the_days_report_of_a_room_with_too_many_tables_to_list_goes_out_of_date(ledger, record, tmp_path):
+    with ledger.writing() as tx:
+        receive(
+            tx,
+            [SampleTable().settled(two_pots(id=f"at-{table}", played_at="2026-06-01T07:00:00Z")) for table in range(9)],
+        )
+    answer("shift", "--pdf", report := tmp_path / "report.pdf")
+    found = answer("verify-file", report)
+    assert found["claims"][0]["heads_sha256"] and found["in_ledger"] == ["as-signed"]
+    void(ledger, record)
+    assert answer("verify-file", report)["in_ledger"] == ["corrected"]
 
 
 def test_only_a_manager_replaces_the_key(sheet, staff, monkeypatch):

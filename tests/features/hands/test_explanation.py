@@ -38,6 +38,6 @@ def test_an_override_is_told_after_the_reason_that_it_overrode():
 
 
 def test_a_rooms_rules_are_told_from_its_settings():
-    told = rules_in_words(find_rules("riverside-rules.toml", EXAMPLES), "$")
-    assert ("Two boards at most. It may be run twice at most.", "Riverside 12") in told
-    assert ("The pots must come to $200 or more.", "Riverside: pot size") in told
+    told = rules_in_words(find_rules("riverside-rules.toml", EXAMPLES), "$").values()
+    assert ("Riverside 12", "Two boards at most. It may be run twice at most.") in told
+    assert ("Riverside: pot size", "The pots must come to $200 or more.") in told

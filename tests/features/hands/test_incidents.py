@@ -110,7 +110,8 @@ def test_the_csv_has_the_run_fee_and_no_drop_from_a_fouled_hand(db, tmp_path):
 @settings(max_examples=60)
 @given(troubled_hands())
 def test_the_csv_adds_up_to_the_money_on_the_table(hand):
-    rows = csv.DictReader(written(write_csv, hand)[0].decode("utf-8-sig").splitlines())
+    text, _left_out = written(lambda out, records, room: write_csv(out, records, room.settings), hand)
+    rows = csv.DictReader(text.decode("utf-8-sig").splitlines())
     assert sum(Decimal(row["amount"]) for row in rows) * 100 == hand.total
 
 

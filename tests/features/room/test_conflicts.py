@@ -1,9 +1,13 @@
 import pytest
 
+from runtwice.books.debts import DebtState
+from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if_kept
 from runtwice.books.record import Concern, Status
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.actions import post_correction
+from runtwice.features.debts.actions import settle_debt
+from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, release_held
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.room.joining import enrol_table
 from runtwice.features.room.podium import ConflictKind, look, resolve
@@ -12,8 +16,9 @@ from runtwice.features.staff.settings import is_sample
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
+from runtwice.ledger.sync.client import RoomClient
 from tests.support.people import FLOOR, take_on_staff
-from tests.support.room import agree, award, copy_by_hand, heads_of, ids_in, play, write_anything
+from tests.support.room import agree, award, copy_by_hand, heads_of, ids_in, play, refused, write_anything
 
 
 @pytest.fixture
@@ -64,6 +69,29 @@ def test_a_fork_that_is_counted_ends_with_both_sides_everywhere(room, table, clo
     assert look(room).conflicts == []
     assert (sync_table(clone).sent, sync_table(clone).received) == (0, 0)
     assert taken_in_again(room, opened)
+
+
+def test_a_branch_of_a_branch_comes_down_whichever_is_offered_first(room, table, clone, opened, tmp_path, monkeypatch):
+    play(table, "trunk")
+    play(clone, "branch-1", "branch-2")
+    copy_by_hand(clone, tmp_path / "third.db")
+    play(clone, "branch-3")
+    play(third := opened("third"), "twig")
+    sync_table(table)
+    for copy in (clone, third):
+        sync_table(copy)
+        resolve(room, FLOOR, look(room).conflicts[0].id, "Both were dealt", count=True)
+    assert ids_in(room) == ["branch-1", "branch-2", "branch-3", "shared", "trunk", "twig"]
+    hello = RoomClient.hello
+
+    def twig_first(link):  # a branch is named for a digest, so their order is otherwise chance
+        greeting = hello(link)
+        greeting.offered.sort(key=lambda offer: b"twig" not in link.fetch(offer[0], 0, 1)[0])
+        return greeting
+
+    monkeypatch.setattr(RoomClient, "hello", twig_first)
+    assert sync_table(table).in_step
+    assert ids_in(table) == ids_in(room)
 
 
 def test_a_fork_that_is_left_out_is_kept_and_can_still_be_counted(room, clone, fork):
@@ -133,6 +161,25 @@ def test_two_corrections_made_apart_are_a_conflict_until_one_is_kept(room, table
     assert look(room).conflicts == []
     assert find_hand(table, "hand").paid == find_hand(room, "hand").paid == at_the_table.paid
     assert len(find_hand(table, "hand").corrections) == 3
+
+
+@pytest.mark.parametrize("held", [True, False])
+def test_no_held_chip_is_handed_over_and_no_debt_paid_while_two_corrections_conflict(room, table, held):
+    play(table, "hand")
+    if held:
+        hold_at_the_table(table, FLOOR, "hand", "Misread.")
+    sync_table(table)
+    award(room, "hand", seat=2), award(table, "hand", seat=3)
+    sync_table(table)
+    before = find_hand(room, "hand")
+    payments = [
+        lambda: release_held(room, FLOOR, "hand"),
+        lambda: advance_dispute(room, FLOOR, "hand", DisputeStage.RULED, "It stands.", release=True),
+    ]
+    for pay in payments if held else [lambda: settle_debt(room, FLOOR, before, 1, DebtState.COLLECTED)]:
+        with refused("conflict"):
+            pay()
+    assert find_hand(room, "hand").entries == before.entries
 
 
 def test_two_tables_that_type_the_same_id_have_two_hands(room, table, enrolled, opened):

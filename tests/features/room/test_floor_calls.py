@@ -50,7 +50,7 @@ class Link:
     def recorded(self, taps):
         hand_id = self.dealer.table.draft.id
         self.dealer.tap(f"{taps} record")
-        assert not self.dealer.table.calls.trouble
+        assert not self.dealer.table.runner.trouble
         self.sync()
         assert look(self.room).conflicts == look(self.room).calls == [] and heads_of(self.room) and heads_of(self.table)
         return find_hand(self.room, hand_id)

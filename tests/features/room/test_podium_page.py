@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPersistentModelIndex, Qt
 from PySide6.QtTest import QTest
 
 from runtwice.features.backups.actions import daily_backups
@@ -55,6 +55,20 @@ def test_a_floor_call_appears_by_itself_and_opens_its_hand(podium, table, enroll
     podium.sees(f"Hand {called.number}")
 
 
+def test_a_tap_on_a_call_survives_another_tables_hand_arriving_under_the_finger(podium, table, enrolled):
+    other = enrolled("Table 2")
+    call_floor(table, two_pots(), "Exposed card")
+    sync_table(table)
+    podium.sees("Exposed card")
+    calls = podium.page.waiting
+    # Qt keeps the pressed row as such an index, and a release is a click only while that is valid.
+    pressed, first_read = QPersistentModelIndex(calls.model().index(0, 0)), calls.rows[0].key.record
+    play(other, "meanwhile")
+    sync_table(other)
+    until(lambda: calls.rows[0].key.record is not first_read)
+    assert pressed.isValid()
+
+
 def test_a_call_rings_until_it_is_answered_also_while_the_view_is_locked(podium, room, table, monkeypatch):
     rings = []
     monkeypatch.setattr("runtwice.ui.floor.widgets.bell.ring", lambda: rings.append(1))
@@ -68,7 +82,7 @@ def test_a_call_rings_until_it_is_answered_also_while_the_view_is_locked(podium,
     podium.sign_in().open_row("Table 1 · waiting 0:")
     podium.submit("On my way")
     podium.open_row("Supervisor 1 is on the way")
-    until(lambda: podium.window.workspace.session.room.calls[0].call.answer)
+    until(lambda: podium.window.workspace.session.podium.calls[0].call.answer)
     rung = len(rings)
     podium.submit("Approve or rule…")
     podium.press("Send to the table")

@@ -9,6 +9,7 @@ from runtwice.features.hands import search
 from runtwice.features.hands.recording import call_floor
 from runtwice.ledger.store.database import Ledger
 from runtwice.ui.floor import window
+from runtwice.ui.floor.pages import hands
 from tests.support.floor import played, until
 from tests.support.hands import two_pots
 
@@ -84,3 +85,37 @@ def test_a_sign_in_that_met_a_fault_can_be_tried_again(staff, open_floor, failin
         floor.try_sign_in("Supervisor 1")
         floor.sees(FAULT)
     floor.sign_in()
+
+
+def test_a_search_that_failed_neither_lists_nor_exports_the_last_ones_hands(ledger, floor, failing, monkeypatch):
+    played(ledger)
+    exported = []
+    monkeypatch.setattr(hands, "ask_to_export", lambda _page, wanted: exported.append(wanted))
+    floor.go("Search")
+    floor.sees("1 hand")
+    floor.press("Export these…")
+    with failing(hands, "find"):
+        floor.page.first_focus.setText("table 99")
+        floor.sees(FAULT)
+        floor.press("Export these…")
+        assert exported[1] != exported[0] and not floor.rows
+
+
+def test_a_list_that_cannot_be_read_does_not_say_that_nothing_needs_attention(floor, failing):
+    until(lambda: "✓" in floor.page.list.if_empty)
+    with failing(hands, "needing_attention"):
+        floor.sees(FAULT)
+        assert "✓" not in floor.page.list.if_empty
+
+
+def test_a_case_cannot_be_left_until_the_ledger_has_answered(ledger, floor, slowed):
+    floor.open_hand(played(ledger))
+    floor.press("Open a dispute…")
+    case = floor.page
+    with slowed():
+        floor.press("Open the case")
+        floor.press("← Back")
+        assert floor.page is case
+    floor.stops_seeing("Waiting for the ledger")
+    floor.press("← Back")
+    assert floor.page is not case

@@ -4,9 +4,12 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication
 
+from runtwice.books.disputes import Complaint
+from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.record import Status
 from runtwice.features.corrections.actions import post_correction
+from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import approve_hand, call_floor, flag_hand
 from runtwice.formats.input.hand_file import read_hand
@@ -135,6 +138,26 @@ def test_a_conflict_ends_by_keeping_one_correction(ledger, floor, tmp_path):
     floor.submit("Keep it")
     floor.stops_seeing("Choose which stands")
     assert dollars_won(ledger, record) == {2: 260}
+
+
+def test_a_case_hands_nothing_over_until_its_hands_conflict_has_ended(ledger, floor, tmp_path):
+    record = open_dispute(ledger, floor_of(ledger), played(ledger).id, Complaint("Short-paid.", seat=2))
+    record = advance_dispute(ledger, floor_of(ledger), record.id, DisputeStage.HELD)
+    with open_ledger(tmp_path / "other.db") as other:
+        copy_entries(ledger, other)
+        post_correction(ledger, floor_of(ledger), what_if_awarded(record, {1: 260_00}), "Here.")
+        post_correction(other, floor_of(ledger), what_if_awarded(record, {2: 260_00}), "There.")
+        copy_entries(other, ledger)
+    floor.open_case(record)
+    floor.press("4  Hand over")
+    floor.sees("First choose which stands", "$260 is held")
+    assert not floor.button("Hand them over") and not floor.has("$260 for seat")
+    floor.press("Open the hand", which=-1)
+    floor.press("Keep this", which=1)
+    floor.type("reason", "The camera bears it out.")
+    floor.submit("Keep it")
+    floor.press("← Back")
+    floor.sees("Hand them over", "$260 for seat 2")
 
 
 @pytest.mark.parametrize(

@@ -168,6 +168,17 @@ def test_a_cancelled_export_leaves_no_file(ledger, floor, tmp_path, slowed):
     assert list(folder.iterdir()) == [] and not floor.dialogs
 
 
+def test_a_backup_that_is_cancelled_too_late_says_that_it_was_made(ledger, floor, tmp_path, slowed):
+    played(ledger)
+    floor.go("Settings")
+    floor.press("Back up…")
+    with slowed():
+        floor.name_file(tmp_path / "late.db")
+        floor.sees("Backing up the ledger")
+        floor.submit("Cancel")
+    floor.sees("✓ Backed up", "late.db can be restored")
+
+
 def test_another_rooms_history_is_listed_and_shown_but_not_stored(ledger, floor, tmp_path):
     short_paid = GG_THREE_RUNS.replace("Bob collected $658.33", "Bob collected $658.30")
     razz = STARS_SIDE_POT.replace("#7001", "#7003").replace("Hold'em No Limit", "Razz Limit")

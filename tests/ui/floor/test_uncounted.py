@@ -5,7 +5,7 @@ import pytest
 
 from runtwice.books.payloads import AgreementChange
 from runtwice.core.hand import Run
-from runtwice.features.corrections.hand_form import HandReader, hand_fields
+from runtwice.features.corrections.hand_form import HandReader, form_fields
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor, record_hand, reopen_agreement, store_agreement
 from runtwice.output.form import Answers, first_answers
@@ -34,7 +34,7 @@ def test_it_is_listed_shown_and_counted(ledger, floor):
 
 @pytest.mark.parametrize("hand", [uncounted_side_pot(), uncounted(pot_at_least=500, middle=[{}, {"amount": 20}])])
 def test_a_form_that_is_not_touched_leaves_it_uncounted(hand):
-    assert HandReader(hand, first_answers(hand_fields(hand, Answers(), paid=True)), paid=True).hand("Nobody") == hand
+    assert HandReader(hand, first_answers(form_fields(hand, Answers(), paid=True)), paid=True).hand("Nobody") == hand
 
 
 def test_what_if_compares_shares(ledger, floor):

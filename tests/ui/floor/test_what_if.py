@@ -6,7 +6,7 @@ from runtwice.books.proposal import what_if_awarded
 from runtwice.core.settlement import settle
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
-from runtwice.features.corrections.hand_form import HandReader, hand_fields
+from runtwice.features.corrections.hand_form import HandReader, form_fields
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor, park_hand, record_hand
 from runtwice.formats.input.hand_file import read_hand
@@ -40,7 +40,7 @@ def post(floor, action="Post the correction"):
 
 
 def untouched(hand):
-    return HandReader(hand, first_answers(hand_fields(hand, Answers(), paid=True)), paid=True).hand("Nobody")
+    return HandReader(hand, first_answers(form_fields(hand, Answers(), paid=True)), paid=True).hand("Nobody")
 
 
 @settings(max_examples=60)

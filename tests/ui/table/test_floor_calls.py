@@ -119,3 +119,30 @@ def test_a_hand_that_the_floor_closed_meanwhile_is_not_paid_twice(table, ledger,
     void_hand(ledger, staff.supervisor, staff.other_supervisor, stored(ledger)[0], "Misdeal")
     assert table.type("Return").verdict.startswith("Void")
     assert stored(ledger)[0].status == "void" and not table.table.draft.begun
+
+
+@pytest.mark.parametrize(
+    ("keys", "answers"),
+    [
+        (SIDE_POT_ALONE + "! a", BY_NAME),
+        (DECLARED + "! h a", BY_NAME),
+        (AGREED + "i 1 1 ! s", BY_NAME),
+        (AGREED + "! Escape i 1 1 n", {"note": "Seat 2 saw it"}),
+        (AGREED + "! Escape o n", {"text": "Seat 2 was rude"}),
+    ],
+)
+def test_a_form_about_a_hand_that_the_floor_closed_meanwhile_is_refused(table, ledger, staff, keys, answers):
+    assert table.type(keys).form
+    void_hand(ledger, staff.supervisor, staff.other_supervisor, stored(ledger)[0], "Misdeal")
+    table.table.catch_up()
+    table.wait().fill(**answers)
+    assert [record.status for record in stored(ledger)] == ["void"] and table.table.draft.note == ""
+    assert "closed this hand" in str(table.error)
+
+
+def test_the_last_hand_is_not_read_while_out_of_sight_and_is_fresh_when_it_is_back(table, ledger, staff):
+    table.type(DECLARED + "Return 5")
+    void_hand(ledger, staff.supervisor, staff.other_supervisor, stored(ledger)[0], "Misdeal")
+    table.table.catch_up()
+    assert table.wait().table.hands.last.status == "settled"
+    assert table.tap("undo").verdict.startswith("Void") and table.screen.push is None

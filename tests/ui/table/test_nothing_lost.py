@@ -78,6 +78,17 @@ def test_a_locked_ledger_keeps_the_hand_and_the_window_alive(sit, ledger):
     assert won(stored(ledger)[0].paid) == {1: 60, 2: 70, 3: 130}
 
 
+def test_a_flag_that_was_not_stored_goes_in_with_the_next_hand(sit, ledger):
+    dealer = sit(patience=0.1).type(DECLARED + "Return")
+    (first,) = stored(ledger)
+    with closing(sqlite3.connect(ledger.location)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "The flag is not stored yet" in dealer.tap("call-floor").lines[0]
+    dealer.type(DECLARED).tap("record")
+    assert [record.id for record in stored(ledger) if "flagged" in record.concerns] == [first.id]
+    assert len(stored(ledger)) == 2
+
+
 def test_a_floor_call_that_was_not_stored_says_so_until_it_is(sit, ledger):
     dealer = sit(patience=0.1).type(AMOUNTS)
     with closing(sqlite3.connect(ledger.location)) as other:

@@ -119,6 +119,12 @@ def test_each_lesson_shows_what_it_is_named_for():
     assert verdicts == {"allowed", "refused", "needs-floor"}
 
 
+def test_the_first_hand_has_no_tie_so_one_tap_names_its_winners():
+    for seed in range(100):
+        (pot,) = practice_hand(Lesson.TAPS, table_setup(), Random(seed)).result.shares
+        assert len(pot.awards) == len({award.seat for award in pot.awards}) == 2
+
+
 def test_it_cannot_be_opened_during_a_hand(table):
     assert not table.type("3 o").can_tap("practise")
     table.table.handle(Request(Command.PRACTISE))

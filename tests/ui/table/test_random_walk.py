@@ -214,7 +214,7 @@ def test_a_random_walk(supervisor, deal, ledger, seed):
         walk.step()
         walk.watch()
         agrees_with_settle(table)
-        assert table.table.calls.trouble is None
+        assert table.table.runner.trouble is None
         if number % 10 == 0:
             assert stored_draft(json.loads(msgspec.json.encode(write_draft(table.table.draft)))) == table.table.draft
 

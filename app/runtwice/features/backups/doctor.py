@@ -21,6 +21,7 @@ from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.sqlite import backups_of
 from runtwice.ledger.sync.exchange import waiting_to_go
+from runtwice.paths import expanded
 from runtwice.saving import part_beside
 
 _LEAST_FREE_BYTES = 100_000_000
@@ -37,8 +38,6 @@ _REACH_ROOM = (
     "Until then, hands are kept here."
 )
 _RESOLVE = "List them with: runtwice room conflicts"
-
-
 _LEDGER_MENDS = {
     "not-a-ledger": "Point --db or RUNTWICE_DB at the ledger, or at a new name to start one.",
     "ledger-missing": "Restore the newest backup.",
@@ -84,7 +83,7 @@ def check_folder(folder: Path) -> Finding:
 
 def check_ledger(location: str) -> dict[str, Finding]:
     """The ledger, and what is found through it: the rule sets, the room and the backups."""
-    path = Path(location).expanduser()
+    path = expanded(location)
     folder = None if is_url(location) else check_folder(path.parent)
     if folder and not os.path.lexists(path) and not backups_of(path):
         found = Finding(f"{path} will be made on first use.") if folder.ok else folder

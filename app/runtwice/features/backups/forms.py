@@ -29,7 +29,7 @@ def verified(session: Session) -> tuple[str, str]:
     if not found.ok:
         mend = _("The entries themselves are sound. To mend the rest, run: runtwice rebuild")
         return _("The ledger is NOT whole"), _listed(found.faults, mend if found.rebuild_mends else _keep_them())
-    words = _("Every entry of its {count:,} hands was checked.").format(count=found.hands)
+    words = _("Every entry was checked. Hands: {count:,}.").format(count=found.hands)
     if waiting := len(entries_to_sign_for(session.ledger)):
         words += " " + _("Entries that wait under Needs attention: {count:,}.").format(count=waiting)
     return _("✓ The ledger is whole"), words
@@ -41,7 +41,7 @@ def backed_up(session: Session, path: Path) -> tuple[str, str]:
     backup = back_up(session.ledger, path)
     if not backup.restores:
         return _("No backup was made: the ledger is NOT whole"), _listed(backup.faults, _keep_them())
-    words = _("{path} has {count:,} hands, and can be restored.").format(path=backup.path, count=backup.hands)
+    words = _("{path} can be restored. Hands: {count:,}.").format(path=backup.path, count=backup.hands)
     if backup.faults:
         return _("Backed up, but the ledger is NOT whole"), _listed(
             backup.faults, f"{words} {_('Run: runtwice rebuild')}"

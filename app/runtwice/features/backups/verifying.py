@@ -114,7 +114,7 @@ def rebuild(location: str) -> Rebuilt:
     """Makes the derived tables again. A file is rebuilt as a new one, since SQLite cannot drop a damaged table."""
     if is_url(location):
         with open_ledger(location) as room:
-            restoring.refuse_if_beyond_it(room)
+            restoring.refuse_if_beyond_a_rebuild(room)
             return _checked(room, *restoring.rebuild_room(room))
     refuse_if_lost(path := expanded(location).resolve())
     if not path.exists():
@@ -123,7 +123,7 @@ def rebuild(location: str) -> Rebuilt:
     kept = copies.name_to_keep(backups_folder(path), "before-rebuild")
     with restoring.replacing_file(path, kept) as draft:
         with open_ledger(path) as ledger:
-            restoring.refuse_if_beyond_it(ledger)
+            restoring.refuse_if_beyond_a_rebuild(ledger)
             days = restoring.rebuilt_copy(ledger, draft)
         with open_draft(draft, str(path)) as copy:
             return _checked(copy, kept, days)

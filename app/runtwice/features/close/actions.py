@@ -37,10 +37,10 @@ def shifts_to_close(ledger: Ledger) -> list[WorkedShift]:
 
 
 def _shifts_to_close(tx: Transaction) -> list[WorkedShift]:
-    settings, now, last = settings_in_force(tx), datetime.now(UTC), _last(tx)
+    settings, now, last = settings_in_force(tx), datetime.now(UTC), _last_close(tx)
     present = settings.shift_at(now)
     ended = settings.shift_at(present.starts - timedelta(microseconds=1))
-    shifts = [each for each in (ended, present) if not last or each.ends > last[1].close.ends]
+    shifts = [each for each in (ended, present) if not last or each.ends > last[1].ends]
     was_worked = any(each.at < ended.ends for each in _not_closed(tx, ended))
     return shifts if was_worked and now - ended.ends < present.ends - now else shifts[::-1]
 
@@ -100,29 +100,30 @@ def _signed(entry: Entry) -> SignedClose:
     return SignedClose(entry, entry.payload)
 
 
-def _last(tx: Transaction) -> tuple[int, SignedClose] | None:
+def _last_close(tx: Transaction) -> tuple[int, Close] | None:
+    """The latest close, after its position in the ledger."""
     last = calendars.last_close(tx)
-    return (last.position, _signed(last.entry)) if last else None
+    return (last.position, _signed(last.entry).close) if last else None
 
 
 def _not_closed(tx: Transaction, shift: WorkedShift) -> Iterator[Posted]:
-    last = _last(tx)
-    return journal.not_closed(tx, (last[0], last[1].close) if last else None, (shift.day, shift.starts))
+    return journal.not_closed(tx, _last_close(tx), (shift.day, shift.starts))
 
 
 def _drawn_up(tx: Transaction, shift: WorkedShift) -> Close:
     """A close takes in every shift since the last close, so that no posting falls between two closes."""
     settings, posted = settings_in_force(tx), list(_not_closed(tx, shift))
-    signed = found[1] if (found := _last(tx)) else None
-    last = signed.close if signed else None
+    placed = calendars.last_close(tx)
+    last = _signed(placed.entry).close if placed else None
+    late_before = min(last.ends, placed.entry.time) if placed and last else None
     covered = list(with_reasons(tx, (each for each in posted if each.at < shift.ends)))
     figures = figures_of(each.entry for each in covered)
     later = figures_of(each.entry for each in posted if each.at >= shift.ends)
     days = [each.day for each in covered] or [shift.day]
     twice = {each.position for each in journal.entered_twice(tx, Period(min(days), max(days)))}
     still_open = _to_hand_over(tx)
-    # Whenever it was made, since it changes these figures and can reopen an earlier shift.
-    restores = restores_posted(tx, lambda each: each.position > (found[0] if found else 0))
+    # Every restore since the last close is listed, whatever its time: it changes these figures, and can reopen a shift.
+    restores = restores_posted(tx, lambda each: each.position > (placed.position if placed else 0))
     open_day = max(settings.day_of(shift.ends), last.open_day if last else shift.day)
     return Close(
         number=last.number + 1 if last else 1,
@@ -135,10 +136,7 @@ def _drawn_up(tx: Transaction, shift: WorkedShift) -> Close:
         open_from=settings.gaming_day(open_day)[0],
         figures=figures,
         balances=tuple(balances(last, figures, later, still_open)),
-        lines=(
-            *close_lines(covered, twice, min(signed.close.ends, signed.entry.time) if signed else None),
-            *map(line_of, restores),
-        ),
+        lines=(*close_lines(covered, twice, late_before), *map(line_of, restores)),
         handed_over=still_open,
         silent_tables=_silent_tables(tx),
         unfinished=_unfinished(tx),

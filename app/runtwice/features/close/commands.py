@@ -19,7 +19,7 @@ from runtwice.features.close.figures import SignedClose, as_counted, is_early
 from runtwice.features.close.report import drawn_close
 from runtwice.features.ledger_commands import command, note_option, signed, warn_if_empty
 from runtwice.features.options import Audience, about
-from runtwice.features.reporting import pdf_option, show_report
+from runtwice.features.reporting import also_pdf_option, show_report
 from runtwice.features.session import Session, second_person, second_person_fields
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.settings import ledger_info
@@ -39,7 +39,7 @@ _which = click.option(
     type=click.Choice(["ended", "current"], case_sensitive=False),
     help="The shift that last ended, or the one under way. Default: the one whose end is nearer.",
 )
-MOST_PAST = 100
+_MOST_PAST = 100
 
 
 @about(Audience.SUPERVISORS, "preview")
@@ -120,7 +120,7 @@ def list_(ledger: Ledger, limit: int, as_json: bool) -> None:
 
 @command(close_command, "--pdf close.pdf", opens=open_to_read)
 @click.argument("number", type=int, required=False)
-@pdf_option
+@also_pdf_option
 def show(ledger: Ledger, number: int | None, pdf: Path | None, as_json: bool) -> None:
     """Show the close with this NUMBER, or the latest."""
     warn_if_empty(ledger, as_json)
@@ -145,9 +145,8 @@ class ToClose(NamedTuple):
 def read_to_close(session: Session, chosen: str) -> ToClose:
     shifts = {each.ends.isoformat(): each for each in shifts_to_close(session.ledger)}
     shift = shifts.get(chosen) or next(iter(shifts.values()), None)
-    return ToClose(
-        {key: _offered(each) for key, each in shifts.items()}, shift and draw_up_close(session.ledger, shift)
-    )
+    offered = {key: _offered(each) for key, each in shifts.items()}
+    return ToClose(offered, shift and draw_up_close(session.ledger, shift))
 
 
 def _offered(shift: WorkedShift) -> str:
@@ -157,7 +156,7 @@ def _offered(shift: WorkedShift) -> str:
 def past_rows(session: Session) -> list[Row]:
     return [
         Row(each, words.close_title(each.close), words.signed_in_words(session.settings, each))
-        for each in past_closes(session.ledger, MOST_PAST)
+        for each in past_closes(session.ledger, _MOST_PAST)
     ]
 
 

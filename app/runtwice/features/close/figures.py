@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import structs
@@ -96,10 +97,10 @@ def as_counted(close: Close, counted: Mapping[str, Cents]) -> Close:
     return structs.replace(close, balances=tuple(every))
 
 
-def close_lines(covered: Iterable[Posted], twice: Container[int], due_by: datetime | None) -> Iterator[EntryLine]:
-    """The entries that a close lists. Those in `twice` look entered twice, and those before `due_by` are late."""
+def close_lines(covered: Iterable[Posted], twice: Container[int], late_before: datetime | None) -> Iterator[EntryLine]:
+    """The entries that a close lists. Those in `twice` look entered twice, and those before `late_before` are late."""
     for each in covered:
-        is_twice, late = each.position in twice, each.late or bool(due_by and each.at < due_by)
+        is_twice, late = each.position in twice, each.late or bool(late_before and each.at < late_before)
         if is_twice or late or each.entry.exceptions or each.entry.is_adjustment:
             yield line_of(each._replace(late=late), entered_twice=is_twice)
 
@@ -141,19 +142,15 @@ class ExceptionReport:
 
     @property
     def by_dealer(self) -> list[PersonsExceptions]:
-        return _by(lambda each: each.posted.entry.dealer, self.found)
+        return _by(attrgetter("posted.entry.dealer"), self.found)
 
     @property
     def by_supervisor(self) -> list[PersonsExceptions]:
         """Each supervisor's exceptions. Those that only bear their name are apart from those that they signed."""
         named = [each for each in self.found if each.what.supervisor]
-        return [
-            person._replace(unsigned=unsigned)
-            for unsigned in (False, True)
-            for person in _by(
-                lambda each: each.what.supervisor, (each for each in named if each.what.unsigned is unsigned)
-            )
-        ]
+        signed, unsigned = ([each for each in named if each.what.unsigned is flag] for flag in (False, True))
+        name_of = attrgetter("what.supervisor")
+        return [*_by(name_of, signed), *(person._replace(unsigned=True) for person in _by(name_of, unsigned))]
 
 
 def occurrences(exceptional: Iterable[Posted], twice: Iterable[Posted]) -> list[Occurrence]:

@@ -59,12 +59,10 @@ def _day_closed(entry: Entry) -> date:
 def with_reasons(tx: Transaction, posted: Iterable[Posted]) -> Iterator[Posted]:
     """Adds its reason and its second signer to each adjustment and exception."""
     for each in posted:
-        if (each.entry.is_adjustment or each.entry.exceptions) and (
-            record := chain.hand_record(tx, each.entry.hand_id)
-        ):
-            note, second = next(
-                (reason_and_second(own) for own in record.entries if own.id == each.entry.entry), ("", "")
-            )
+        has_reason = each.entry.is_adjustment or each.entry.exceptions
+        record = chain.hand_record(tx, each.entry.hand_id) if has_reason else None
+        if record and (entry := next((own for own in record.entries if own.id == each.entry.entry), None)):
+            note, second = reason_and_second(entry)
             yield each._replace(note=note, second=second)
         else:
             yield each

@@ -253,14 +253,13 @@ OCCURRENCES: Table[Any] = Table(
 )
 
 
-def _theirs(person: PersonsExceptions, room: LedgerInfo) -> Drawn:
+def _exceptions_of(person: PersonsExceptions, room: LedgerInfo) -> Drawn:
     counts = tallies_in_words(_KINDS, person)
-    return Drawn(
-        Layout(title=words.person_name(person), period=lambda _found: counts, tables=[OCCURRENCES]), person, room
-    )
+    layout = Layout[Any](title=words.person_name(person), period=lambda _found: counts, tables=[OCCURRENCES])
+    return Drawn(layout, person, room)
 
 
-def _counted(person: PersonsExceptions) -> Document:
+def _counts_json(person: PersonsExceptions) -> Document:
     numbers = dict.fromkeys(filter(None, (each.posted.entry.number for each in person.found)))
     counts = {kind: person.counts[kind] for kind in ExceptionKind}
     return {"name": person.name, "counts": counts, "hands": list(numbers), "unsigned": person.unsigned}
@@ -268,7 +267,7 @@ def _counted(person: PersonsExceptions) -> Document:
 
 def _people(key: str, title: str, role: str) -> Table[ExceptionReport]:
     columns = [Person("", role, words.person_name), *_KINDS]
-    return Table(key, title, attrgetter(key), columns, Look.GRID, opens=_theirs, more_json=_counted)
+    return Table(key, title, attrgetter(key), columns, Look.GRID, opens=_exceptions_of, more_json=_counts_json)
 
 
 EXCEPTIONS_REPORT = Report[ExceptionReport](
@@ -415,11 +414,10 @@ class CloseFound(NamedTuple):
     def summary(self) -> Iterator[str | Remark]:
         is_out = any(each.unexplained or each.difference for each in self.close.balances)
         signed, tone = self.signed, Tone.BAD if is_out else Tone.WARN
-        yield (
-            f"{words.signed_in_words(self.settings, signed)} {signed.signed.note}".strip()
-            if signed
-            else _("Not signed yet.")
-        )
+        if signed:
+            yield f"{words.signed_in_words(self.settings, signed)} {signed.signed.note}".strip()
+        else:
+            yield _("Not signed yet.")
         yield from (Remark(each, tone) for each in self.warnings)
         if signed and any(each.counted is None and cents(each.handed_over) for each in self.close.held):
             yield Remark(_("No count of the held chips was recorded."), tone)
@@ -460,16 +458,21 @@ class CloseFound(NamedTuple):
 
     def signing(self) -> Signing | None:
         roles = _("Outgoing supervisor"), _("Incoming supervisor")
-        number, totals = str(self.close.number), {each.currency: self._totals(each) for each in self.figures}
+        number, totals = str(self.close.number), close_totals(self.close)
         return self.signed and Signing("close", number, self.heads, self.signed.entry.digest, roles, totals)
 
-    def _totals(self, figures: Figures) -> dict[str, str]:
-        """What came out of the pots, each account that took some of it, and what was handed over."""
+
+def close_totals(close: Close) -> dict[str, dict[str, str]]:
+    """By currency: what came out of the pots, each account that took some of it, and what was handed over."""
+    totals = {}
+    for figures in close.figures_by_currency:
         sums = {str(each): figures.of(each) for each in Account} | {str(Account.POT): -figures.of(Account.POT)}
-        balances = [each for each in self.close.balances if each.currency == figures.currency]
+        balances = [each for each in close.balances if each.currency == figures.currency]
         sums |= {f"{each.account}-handed-over": cents(each.handed_over) for each in balances}
         counted = {f"{each.account}-counted": each.counted for each in balances if each.counted and each.difference}
-        return {"hands": str(figures.hands)} | {name: decimal(sums[name]) for name in sums if sums[name]} | counted
+        amounts = {name: decimal(amount) for name, amount in sums.items() if amount}
+        totals[figures.currency] = {"hands": str(figures.hands)} | amounts | counted
+    return totals
 
 
 def _close_lines(
@@ -515,7 +518,6 @@ CLOSE = Layout[CloseFound](
 
 
 def drawn_close(room: LedgerInfo, close: Close | SignedClose) -> Drawn:
-    signed = close if isinstance(close, SignedClose) else None
-    return Drawn(
-        CLOSE, CloseFound(close.close if isinstance(close, SignedClose) else close, signed, room.settings), room
-    )
+    if isinstance(close, SignedClose):
+        return Drawn(CLOSE, CloseFound(close.close, close, room.settings), room)
+    return Drawn(CLOSE, CloseFound(close, None, room.settings), room)

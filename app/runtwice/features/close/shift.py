@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from runtwice.books.close import EntryLine, Figures
@@ -12,7 +12,7 @@ from runtwice.books.record import PAID, Status
 from runtwice.books.settings import Settings
 from runtwice.core.money import Cents
 from runtwice.features.close.journal import with_reasons
-from runtwice.features.staff.settings import is_sample, settings_in_force
+from runtwice.features.staff.settings import settings_in_force
 from runtwice.ledger.store import journal, search
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import head_digests
@@ -42,12 +42,10 @@ class ShiftReport:
 
     since: datetime
     until: datetime
-    made_at: datetime
     lines: tuple[ShiftLine, ...]
     totals: tuple[ShiftLine, ...]  # one for each currency
     heads: Mapping[str, str]  # each station's last digest when the report was made
     settings: Settings
-    sample: bool
     over_the_cap: tuple[Listing, ...] = ()  # paid hands with more rake than their rule set takes
     # From the journal, so by when they were entered. They may be about any day's hands.
     adjustments: tuple[EntryLine, ...] = ()
@@ -67,12 +65,7 @@ def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[Shi
     for each in listings:
         figures = {"overrides": int(each.overridden), "disputes": each.disputes, "corrections": each.corrections}
         if each.status in PAID:
-            figures |= {
-                "hands": 1,
-                "money": each.total or 0,
-                "deducted": each.deducted,
-                "uncounted": int(each.total is None),
-            }
+            figures.update(hands=1, money=each.total or 0, deducted=each.deducted, uncounted=int(each.total is None))
         elif each.status is not Status.NO_HAND:
             figures["voids" if each.status is Status.VOID else "unpaid"] = 1
         lines[each.table, each.dealer, each.currency].update(figures)
@@ -83,7 +76,9 @@ def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[Shi
 def _as_lines(counted: Mapping[tuple[str, str, str], Counter[str]]) -> tuple[ShiftLine, ...]:
     # By length first, so that table 2 comes before table 10.
     keys = sorted(counted, key=lambda key: (len(key[0]), key))
-    return tuple(ShiftLine(table, dealer, money, **counted[table, dealer, money]) for table, dealer, money in keys)
+    return tuple(
+        ShiftLine(table, dealer, currency, **counted[table, dealer, currency]) for table, dealer, currency in keys
+    )
 
 
 def shift_report(
@@ -98,16 +93,13 @@ def shift_report(
     with ledger.reading() as tx:
         settings = settings_in_force(tx)
         start, end = settings.gaming_day(day or settings.day_of(within))
-        period = Search(since=since or start, until=until or end)
-        lines, totals = tally(search.every(tx, period))
-        over = tuple(search.every(tx, replace(period, statuses=(OVER_THE_CAP,))))
+        since, until = since or start, until or end
+        lines, totals = tally(search.every(tx, Search(since=since, until=until)))
+        over = tuple(search.every(tx, Search(since=since, until=until, statuses=(OVER_THE_CAP,))))
+        posted = list(with_reasons(tx, journal.adjustments(tx, _in_the_journal(settings, since, until))))
         heads = head_digests(tx)
-        adjustments = list(
-            with_reasons(tx, journal.adjustments(tx, _in_the_journal(settings, since or start, until or end)))
-        )
-    posted = tuple(map(line_of, adjustments)), figures_of(each.entry for each in adjustments)
-    sample = is_sample(ledger)
-    return ShiftReport(since or start, until or end, now, lines, totals, heads, settings, sample, over, *posted)
+    adjustments, adjusted = tuple(map(line_of, posted)), figures_of(each.entry for each in posted)
+    return ShiftReport(since, until, lines, totals, heads, settings, over, adjustments, adjusted)
 
 
 def _in_the_journal(settings: Settings, since: datetime, until: datetime) -> Period:

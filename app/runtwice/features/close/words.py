@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import partial
 
 from runtwice.books.accounts import Account
 from runtwice.books.close import Balance, Close, EntryLine, ExceptionKind, Figures, HandedOver, StoredPosting
@@ -14,7 +15,7 @@ from runtwice.core.money import Cents, spoken
 from runtwice.features.close.figures import Occurrence, PersonsExceptions, SignedClose, is_early
 from runtwice.formats.stored.values import cents
 from runtwice.output.form import Remark
-from runtwice.output.terms import dotted, on_the_clock, party_name, period_in_words, proof_name, seat_label
+from runtwice.output.terms import dotted, on_the_clock, party_name, period_in_words, proof_name
 from runtwice.output.text import Tone
 
 EXCEPTION_HEADINGS = {
@@ -68,12 +69,9 @@ def differences_in_words(close: Close) -> str:
             if held.difference > 0
             else _("The held chips were counted as {counted}, which is {difference} short of the {books} in the books.")
         )
-        amounts = {
-            "counted": cents(held.counted or "0"),
-            "difference": abs(held.difference),
-            "books": cents(held.handed_over),
-        }
-        return words.format(**{name: spoken(amount, held.currency) for name, amount in amounts.items()})
+        money = partial(spoken, currency=held.currency)
+        counted, books = cents(held.counted or "0"), cents(held.handed_over)
+        return words.format(counted=money(counted), difference=money(abs(held.difference)), books=money(books))
 
     return " ".join(said(each) for each in close.held if each.difference)
 
@@ -135,11 +133,9 @@ def to_hand_over(close: Close) -> str:
     if unreported := [each.number for each in close.handed_over if each.unreported]:
         words = ngettext("the unreported dispute on {hands}", "the unreported disputes on {hands}", len(unreported))
         amounts.append(words.format(hands=listed(unreported)))
-    return (
-        _("Handed over: {things}.").format(things=listed(amounts))
-        if amounts
-        else _("Nothing is held, owed or in dispute.")
-    )
+    if not amounts:
+        return _("Nothing is held, owed or in dispute.")
+    return _("Handed over: {things}.").format(things=listed(amounts))
 
 
 def held_or_owed(hand: HandedOver) -> list[Remark]:
@@ -161,28 +157,21 @@ def account_name(account: Account) -> str:
     }[account]
 
 
-def with_sign(amount: Cents, currency: str) -> str:
-    return ("+" if amount > 0 else "") + spoken(amount, currency)
-
-
-def posting_cells(posting: StoredPosting) -> tuple[str, str]:
-    """The account's name, and the signed amount."""
-    names = {Account.HELD: _("Held for seat {seat}"), Account.OWED: _("Owed to seat {seat}")}
-    if posting.seat is None:
-        name = account_name(posting.account)
-    else:
-        name = (
-            names[posting.account].format(seat=posting.seat) if posting.account in names else seat_label(posting.seat)
-        )
-    return name, with_sign(cents(posting.amount), posting.currency)
-
-
 def postings_in_words(line: EntryLine) -> str:
-    return dotted(*(_unbroken(*posting_cells(each)) for each in line.postings)) or _("No chips moved")
+    postings = (_moved(_posted_to(each), cents(each.amount), each.currency) for each in line.postings)
+    return dotted(*postings) or _("No chips moved")
 
 
-def _unbroken(name: str, amount: str) -> str:
-    return f"{name} {amount}".replace(" ", "\N{NO-BREAK SPACE}")
+def _posted_to(posting: StoredPosting) -> str:
+    if posting.seat is None:
+        return account_name(posting.account)
+    names = {Account.HELD: _("Held for seat {seat}"), Account.OWED: _("Owed to seat {seat}")}
+    return names.get(posting.account, _("Seat {seat}")).format(seat=posting.seat)
+
+
+def _moved(account: str, amount: Cents, currency: str) -> str:
+    """`Rake +$5`, kept on one line."""
+    return f"{account} {'+' if amount > 0 else ''}{spoken(amount, currency)}".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def what_happened(line: EntryLine) -> str:
@@ -227,11 +216,11 @@ def about_the_figures(every: Sequence[Figures]) -> Iterator[str]:
 
 
 def adjustments_in_words(figures: Figures) -> Iterator[str]:
-    money = figures.currency
-    yield _("Paid by the house: {amount}.").format(amount=spoken(cents(figures.house_payments), money))
+    currency = figures.currency
+    yield _("Paid by the house: {amount}.").format(amount=spoken(cents(figures.house_payments), currency))
     if written_off := cents(figures.write_offs):
-        yield _("Written off: {amount}.").format(amount=spoken(written_off, money))
-    if moved := [_unbroken(account_name(a), with_sign(cents(amount), money)) for a, amount in figures.adjusted.items()]:
+        yield _("Written off: {amount}.").format(amount=spoken(written_off, currency))
+    if moved := [_moved(account_name(each), cents(amount), currency) for each, amount in figures.adjusted.items()]:
         yield _("All adjustments: {accounts}.").format(accounts=dotted(*moved))
 
 

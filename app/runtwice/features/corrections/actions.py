@@ -6,11 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import TypedDict
 
-from runtwice.books.agreement import (
-    count_queries,
-    refuse_other_terms,
-    refuse_unsigned_change,
-)
+from runtwice.books.agreement import count_queries, refuse_other_terms, refuse_unsigned_change
 from runtwice.books.controls import correction_size, under_review
 from runtwice.books.debts import DebtState, StoredDebt, write_amounts
 from runtwice.books.payloads import Correction, Counted, Review, Settled, Void
@@ -18,13 +14,12 @@ from runtwice.books.proposal import Proposal, refuse_conflict
 from runtwice.books.record import HandFields, HandRecord, Statement, Status, hand_fields, pushes
 from runtwice.books.staff import ApprovalProof, Signer
 from runtwice.core.hand import FloorRuling, Hand
-from runtwice.core.language import in_english
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.settlement import balances, settle
+from runtwice.core.settlement import balances
 from runtwice.core.validation import with_count
 from runtwice.features.hands.lookup import changed_meanwhile, hand_called
-from runtwice.features.hands.recording import NotPayable, add_to, flag_all
+from runtwice.features.hands.recording import add_to, flag_all, settle_to_store
 from runtwice.features.staff.access import approval_by, refuse_auditor
 from runtwice.features.staff.controls import HandAction, acting_on, controls_on, countersigned
 from runtwice.features.typed_input import storable, typed
@@ -59,7 +54,10 @@ def correct(
         raise RunTwiceError("not-found", f"This correction has no debt {min(unknown)}.", "debt")
     if DebtState.WRITTEN_OFF in debts.values():
         raise RunTwiceError("bad-value", "Post the correction first, and then write the debt off.", "debt")
-    _refuse_if_stale(record, proposal)
+    if proposal.is_stale(record):
+        raise changed_meanwhile(record)
+    if proposal.changes_nothing(record):
+        raise RunTwiceError("no-change", "This changes nothing.")
     old = next(each for each in record.statements if each.entry.id == proposal.replaces[0])
     hand, result = _restated(old, proposal, by, reason), StoredResult.of(proposal.result)
     if not record.rivals:
@@ -83,14 +81,6 @@ def _held_for(proposal: Proposal) -> dict[str, dict[int, str]] | None:
         if chips.seat is not None:
             held[chips.dispute][chips.seat] += chips.amount
     return {dispute: write_amounts(amounts) for dispute, amounts in held.items()} or None
-
-
-def _refuse_if_stale(record: HandRecord, proposal: Proposal) -> None:
-    """Refuses a proposal that changes nothing, or whose hand somebody else has changed since it was made."""
-    if proposal.is_stale(record):
-        raise changed_meanwhile(record)
-    if proposal.changes_nothing(record):
-        raise RunTwiceError("no-change", "This changes nothing.")
 
 
 def _restated(old: Statement, proposal: Proposal, by: Signer, reason: str) -> HandFields:
@@ -156,10 +146,7 @@ def count_hand(
             why = "To change its amounts, correct it" if record.counts else "Only an uncounted hand can be counted"
             raise RunTwiceError("not-uncounted", f"Hand {record.number} is {record.status}. {why}.")
         hand = storable(with_count(old.hand, amounts, button))
-        with in_english():
-            result = replace(settle(hand), verdict=shared.verdict, reasons=shared.reasons)
-        if not result.paid:
-            raise NotPayable(settle(hand))
+        result = replace(settle_to_store(hand), verdict=shared.verdict, reasons=shared.reasons)
         counted = Counted(**hand_fields(hand, old.approval, old.earlier_dealers), result=StoredResult.of(result))
         record = add_to(tx, record, counted, typed(by, "by"), old.entry.id)
         queries = list(count_queries(result))
@@ -180,10 +167,7 @@ def put_right(ledger: Ledger, hand: Hand, dealer: str, withdrawn: Sequence[str] 
         if not untouched or abs(datetime.now(UTC) - old.entry.time) > LONGEST_TO_PUT_RIGHT:
             raise RunTwiceError("not-allowed", f"Only the floor can change hand {record.number} now.")
         refuse_other_terms(old.hand, hand)
-        with in_english():
-            result = settle(hand)
-        if not result.decided:
-            raise NotPayable(settle(hand))
+        result = settle_to_store(hand)
         if controls_on(tx, "").needs_second(correction_size(record, hand, pushes(result), pushes(result))):
             raise RunTwiceError("second-needed", "This is over the room's limit for a correction. Call the floor.")
         refuse_unsigned_change(record, hand, result)

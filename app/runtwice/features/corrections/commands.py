@@ -59,7 +59,7 @@ from runtwice.output.terms import debt_state_name
 
 
 def hand_actions(session: Session, record: HandRecord) -> Iterator[NoteAction]:
-    if record.status is not Status.VOID or len(record.rivals) > 1:
+    if record.status is not Status.VOID or record.is_in_conflict:
         yield NoteAction(_("Void the hand…"), void_form(session, record))
 
 

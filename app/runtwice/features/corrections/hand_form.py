@@ -24,9 +24,9 @@ EVERY_SEAT = range(1, MOST_SEATS + 1)
 _USUAL_RUNS = 5
 
 
-def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
+def form_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
     """The form's fields, each starting as the hand has it. Which fields there are depends on the `answers` so far."""
-    seats = [seat_of(hand, number) for number in EVERY_SEAT if number in listed_seats(hand, answers)]
+    seats = [_seat_of(hand, number) for number in EVERY_SEAT if number in _listed_seats(hand, answers)]
     repeats = 1 if paid or not hand.agreement else hand.agreement.runs or 1
     boards = len(hand.runs) or repeats * (1 if paid else hand.boards_at_once)
     layout = Layout(hand.boards_at_once, Split(answers["split"] or hand.layout.split))
@@ -45,17 +45,17 @@ def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
     ]
 
 
-def listed_seats(hand: Hand, answers: Answers) -> set[int]:
+def _listed_seats(hand: Hand, answers: Answers) -> set[int]:
     """The seats of the hand, and any that were added on the form."""
     added = {number for number in EVERY_SEAT if f"state {number}" in answers or answers["add"] == str(number)}
     return added | {seat.seat for seat in hand.seats}
 
 
-def seat_of(hand: Hand, number: int) -> Seat:
+def _seat_of(hand: Hand, number: int) -> Seat:
     return next((seat for seat in hand.seats if seat.seat == number), Seat(number, folded=True))
 
 
-def run_of(hand: Hand, number: int) -> Run:
+def _run_of(hand: Hand, number: int) -> Run:
     return hand.runs[number - 1] if number <= len(hand.runs) else Run()
 
 
@@ -99,7 +99,7 @@ def _agreement(hand: Hand, boards: int) -> Iterator[Field]:
 def _split(hand: Hand, chosen: Layout) -> Iterator[Field]:
     if hand.several_boards:
         splits = {each.split: sentence(each.label) for each in LAYOUTS if each.boards == hand.boards_at_once}
-        yield replace(choice("split", _("How the boards share a pot"), splits, hand.layout.split), span=2)
+        yield choice("split", _("How the boards share a pot"), splits, hand.layout.split, span=2)
     if chosen == DERAILMENT:
         boards = {"": _("As the cards show")} | {str(run): board_name(run) for run in range(1, chosen.boards + 1)}
         yield Field("lowest_river", _("Lowest river"), Ask.CHOICE, str(hand.lowest_river or ""), boards, span=2)
@@ -119,12 +119,13 @@ def _boards(hand: Hand, answers: Answers, seats: list[Seat], boards: int) -> Ite
     for place, cards in enumerate(hand.boards, 1):
         caption = _("{board}, already out").format(board=board_name(place))
         yield Field(f"out {place}", caption, Ask.CARDS, write_cards(cards), hint=_("None"))
-    hand = replace(hand, runs=tuple(run_of(hand, number) for number in range(1, boards + 1)))  # they are named by count
+    # A run's name depends on how many there are.
+    hand = replace(hand, runs=tuple(_run_of(hand, number) for number in range(1, boards + 1)))
     if hand.boards:
         shared = answers.get("out 1", write_cards(hand.boards[0]))
     for number in range(1, boards + 1):
         caption = run_name(hand, number)
-        yield Field(f"run {number}", caption, Ask.CARDS, write_cards(run_of(hand, number).cards), hint=_("No cards"))
+        yield Field(f"run {number}", caption, Ask.CARDS, write_cards(_run_of(hand, number).cards), hint=_("No cards"))
 
     showing = [seat for seat in seats if _is_showing(seat, answers[f"state {seat.seat}"])]
     tabled = all(answers.get(f"cards {seat.seat}", seat.cards) for seat in showing)
@@ -136,7 +137,7 @@ def _boards(hand: Hand, answers: Answers, seats: list[Seat], boards: int) -> Ite
     together = hand.layout.split is Split.BEST_HAND and not first_board
     out = answers.get("lowest_river", str(hand.lowest_river)) if hand.layout == DERAILMENT else ""
     for number, count in {1: min(dealt.values())}.items() if together else dealt.items():
-        run = run_of(hand, number)
+        run = _run_of(hand, number)
         declared = run.high or run.low is not None or any(answers[f"high {number} {each}"] for each in EVERY_SEAT)
         counts = number == 1 if first_board else str(number) != out
         if declared or (counts and not (tabled and count >= FULL_BOARD)):
@@ -200,10 +201,10 @@ class HandReader:
 
     def __init__(self, hand: Hand, given: Answers, *, paid: bool) -> None:
         self._hand = hand
-        self._was = first_answers(hand_fields(hand, given, paid=paid))
+        self._was = first_answers(form_fields(hand, given, paid=paid))
         self._now = Answers({key: given.get(key, was) for key, was in self._was.items()})
         entered = [seat.seat for seat in hand.seats]
-        listed = entered + sorted(listed_seats(hand, given).difference(entered))
+        listed = entered + sorted(_listed_seats(hand, given).difference(entered))
         self._seats = [number for number in listed if self._now[f"state {number}"] != ABSENT]
 
     def hand(self, supervisor: str) -> Hand:
@@ -238,7 +239,7 @@ class HandReader:
         return any(self._now[key] != self._was[key] for key in keys)
 
     def _seat(self, number: int) -> Seat:
-        now, seat = self._now, seat_of(self._hand, number)
+        now, seat = self._now, _seat_of(self._hand, number)
         state = now[f"state {number}"]
         return replace(
             seat,
@@ -270,7 +271,7 @@ class HandReader:
     def _run(self, number: int) -> Run:
         low = self._order(Half.LOW, number) or (() if self._now[f"no low {number}"] else None)
         if not self._hand.game.is_hilo and not self._changed("game"):
-            low = run_of(self._hand, number).low
+            low = _run_of(self._hand, number).low
         return Run(self._now.cards(f"run {number}"), self._order(Half.HIGH, number), low)
 
     def _order(self, half: Half, run: int) -> Order:

@@ -19,7 +19,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.commands import correction_form
-from runtwice.features.corrections.hand_form import EVERY_SEAT, HandReader, hand_fields
+from runtwice.features.corrections.hand_form import EVERY_SEAT, HandReader, form_fields
 from runtwice.features.corrections.words import ComparisonRow, beside_the_payouts, changes_proposed, compared
 from runtwice.features.debts.words import debts_after, held_after
 from runtwice.features.disputes.words import receiver
@@ -87,7 +87,7 @@ class WhatIf:
     def fields(self, mode: WhatIfMode, answers: Answers) -> list[Field]:
         record, hand = self._record, self._record.hand
         if mode is WhatIfMode.CHANGE:
-            return [*hand_fields(hand, answers, paid=self.paid), *particular_fields(self._session, hand)]
+            return [*form_fields(hand, answers, paid=self.paid), *_particulars(self._session, hand)]
         if mode is WhatIfMode.PUSHED:
             amounts = as_it_stands(record).handed
             seats = sorted(amounts) + [seat for seat in EVERY_SEAT if seat not in amounts]
@@ -135,7 +135,7 @@ class WhatIf:
 
     def _changed(self, hand: Hand, answers: Answers) -> Proposal:
         """The proposal for a changed hand. A change of particulars alone keeps any amounts that the floor named."""
-        record, whole = self._record, with_particulars(self._session, hand, answers)
+        record, whole = self._record, _with_particulars(self._session, hand, answers)
         same_cards = self.paid and hand == record.hand and (whole != hand or record.custody.overlap)
         return what_if_paid_the_same(record, whole) if same_cards else what_if(record, whole)
 
@@ -144,13 +144,10 @@ class WhatIf:
         if not held_for:
             return
         columns = {_("{} pushed already") if self.paid else _("{} to push"): handed, _("{} held for it"): held_for}
-        facts = [
-            (
-                sentence(party_name(seat)),
-                ", ".join(words.format(money(of[seat])) for words, of in columns.items() if of.get(seat)),
-            )
-            for seat in sorted({*filter(handed.get, handed), *held_for})
-        ]
+        facts = []
+        for seat in sorted({*filter(handed.get, handed), *held_for}):
+            amounts = (words.format(money(column[seat])) for words, column in columns.items() if column.get(seat))
+            facts.append((sentence(party_name(seat)), ", ".join(amounts)))
         held = _("{amount} is held").format(amount=money(self._record.held))
         yield Note(held, "" if self.paid else _("Do not push what is held."), tone=Tone.WARN, facts=facts)
 
@@ -162,9 +159,8 @@ class WhatIf:
         record, hand, result = self._record, proposal.hand, proposal.result
         if mode is WhatIfMode.PUSHED:
             return compared(record.names, hand, record.decided, result, _("Pushed"), _("Due"), proposal.pushed)
-        return compared(
-            record.names, hand, record.decided, result, _("Stands"), _("Corrected") if self.paid else _("To push")
-        )
+        new_name = _("Corrected") if self.paid else _("To push")
+        return compared(record.names, hand, record.decided, result, _("Stands"), new_name)
 
 
 def _stopped(error: RunTwiceError, hand: Hand, fields: list[Field]) -> Note:
@@ -185,30 +181,23 @@ def _in_table_talk(words: str, hand: Hand) -> str:
     return re.sub(r"runs\[(\d+)\]", lambda found: run_in_words(hand, int(found[1])), words)
 
 
-def particular_fields(session: Session, hand: Hand) -> list[Field]:
-    played = (
-        [moment_field("played_at", _("Played"), session.settings.local(hand.played_at), span=2)]
-        if hand.played_at
-        else []
-    )
-    return [
-        heading(_("When and where")),
-        *played,
-        Field("table", _("Table"), value=hand.table, span=2),
-        replace(suggested("dealer", _("Dealer"), session.room.names(Role.DEALER), hand.dealer), span=2),
-        Field("note", _("The dealer's note"), value=" ".join(hand.note.split()), span=2),
-    ]
+def _particulars(session: Session, hand: Hand) -> Iterator[Field]:
+    yield heading(_("When and where"))
+    if hand.played_at:
+        yield moment_field("played_at", _("Played"), session.settings.local(hand.played_at), span=2)
+    yield Field("table", _("Table"), value=hand.table, span=2)
+    yield suggested("dealer", _("Dealer"), session.room.names(Role.DEALER), hand.dealer, span=2)
+    yield Field("note", _("The dealer's note"), value=" ".join(hand.note.split()), span=2)
 
 
-def with_particulars(session: Session, hand: Hand, answers: Answers) -> Hand:
+def _with_particulars(session: Session, hand: Hand, answers: Answers) -> Hand:
     """The hand with its time, table, dealer and note from the form. An untouched field keeps its exact value."""
-    was = first_answers(particular_fields(session, hand))
+    was = first_answers(_particulars(session, hand))
     touched = {key: answers[key].strip() for key in was if answers.get(key, was[key]) != was[key]}
+    if "played_at" in touched:
+        hand = replace(hand, played_at=session.settings.on_the_clock(answers.moment("played_at")))
     return replace(
         hand,
-        played_at=session.settings.on_the_clock(answers.moment("played_at"))
-        if "played_at" in touched
-        else hand.played_at,
         table=touched.get("table", hand.table),
         dealer=touched.get("dealer", hand.dealer),
         note=touched.get("note", hand.note),

@@ -116,7 +116,7 @@ def told(record: HandRecord, entry: Entry, settings: Settings) -> str:
 
 def hand_changes(old: Hand, new: Hand, settings: Settings | None = None) -> list[Change]:
     # A new currency is one change, and not one for every amount.
-    before = _facts(replace(old, currency=new.currency), settings) | {"currency": _facts(old, settings)["currency"]}
+    before = _facts(replace(old, currency=new.currency), settings) | {"currency": {_("Currency"): old.currency}}
     return [each for field, now in _facts(new, settings).items() for each in _differences(field, before[field], now)]
 
 
@@ -199,11 +199,11 @@ def _quoted(words: str) -> str:
 
 
 def _seat(seat: Seat, money: Callable[[Cents], str]) -> _Facts:
-    out_though_all_in = seat.all_in and (seat.folded or seat.mucked)
+    state = seat_state(seat)
+    if seat.all_in and (seat.folded or seat.mucked):
+        state = _("{state}, all-in").format(state=state)
     facts = {
-        _("Seat {seat}"): _("{state}, all-in").format(state=seat_state(seat))
-        if out_though_all_in
-        else seat_state(seat),
+        _("Seat {seat}"): state,
         _("Seat {seat}'s name"): seat.name,
         _("Seat {seat}'s cards"): pretty_cards(seat.cards),
         _("Seat {seat} put in"): money(seat.put_in) if seat.put_in else "",

@@ -4,8 +4,8 @@ from runtwice.books.controls import given_up
 from runtwice.books.custody import by_seat
 from runtwice.books.debts import Debt, DebtState
 from runtwice.books.listing import Search
-from runtwice.books.outcome import as_one_name
 from runtwice.books.payloads import DebtMarked, PlayerNamed
+from runtwice.books.proposal import refuse_conflict
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.staff import Signer
 from runtwice.core.money import Cents, decimal
@@ -18,10 +18,9 @@ from runtwice.features.typed_input import typed
 from runtwice.ledger.store.database import Ledger
 
 
-def debt_book(ledger: Ledger, name: str = "") -> list[DebtAccount]:
-    """Everyone who owes or is owed, or only those whose name has `name` in it. The oldest debt comes first."""
-    accounts = debt_accounts(each_record(ledger, Search(statuses=(Concern.DEBT,))))
-    return [each for each in accounts if as_one_name(name) in as_one_name(each.party.name)]
+def debt_book(ledger: Ledger) -> list[DebtAccount]:
+    """Everyone who owes or is owed. The oldest debt comes first."""
+    return debt_accounts(each_record(ledger, Search(statuses=(Concern.DEBT,))))
 
 
 def settle_debt(
@@ -40,6 +39,7 @@ def settle_debt(
         record = action.record
         if (record.current.entry.id, record.debts) != (seen.current.entry.id, seen.debts):
             raise changed_meanwhile(record)
+        refuse_conflict(record)
         if not 1 <= number <= len(record.debts):
             raise RunTwiceError("not-found", f"Hand {record.number} has no debt {number}.", "debt")
         debt = record.debts[number - 1]
@@ -62,11 +62,8 @@ def debt_marked(
 
 def _refuse_amount(record: HandRecord, debt: Debt, how: DebtState, amount: Cents | None) -> None:
     is_held = debt.creditor in by_seat(record.custody.held)
-    if (
-        how is DebtState.OUTSTANDING
-        and is_held
-        and record.custody.with_seat(debt.creditor) < debt.amount - debt.outstanding
-    ):
+    can_give_back = record.custody.with_seat(debt.creditor) >= debt.amount - debt.outstanding
+    if how is DebtState.OUTSTANDING and is_held and not can_give_back:
         raise RunTwiceError("bad-value", "Those chips are now held. Release them before you open the debt again.")
     if amount is None:
         return

@@ -18,14 +18,7 @@ from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.debts.book import seats_involved
 from runtwice.features.debts.words import debt_headline, paid_and_left, payment_in_words, who_they_are
 from runtwice.features.disputes.words import receiver
-from runtwice.features.ledger_commands import (
-    Output,
-    changed,
-    command,
-    note_option,
-    pdf_option,
-    wrote,
-)
+from runtwice.features.ledger_commands import Output, changed, command, note_option, pdf_option, wrote
 from runtwice.features.options import Audience
 from runtwice.features.session import Session, limit_remark, second_over_the_limit, second_person_fields
 from runtwice.formats.input.amounts import read_amount
@@ -45,19 +38,20 @@ def hand_actions(session: Session, record: HandRecord) -> Iterator[NoteAction]:
         yield NoteAction(_("Print a payment's receipt…"), _which_receipt_form(session, record))
 
 
+def debt_notes(session: Session, record: HandRecord) -> list[Note]:
+    return [debt_note(session, record, number) for number in range(1, len(record.debts) + 1)]
+
+
 def debt_note(session: Session, record: HandRecord, number: int) -> Note:
-    debt = record.debts[number - 1]
-    actions = [
-        NoteAction(_("Settle the debt…") if debt.outstanding else _("Change…"), _debt_form(session, record, number))
-    ]
+    debt, its_key = record.debts[number - 1], (record.current.entry.id, number)
+    settle = _("Settle the debt…") if debt.outstanding else _("Change…")
+    actions = [NoteAction(settle, _debt_form(session, record, number))]
     unnamed = [seat for seat in (debt.debtor, debt.creditor) if seat and seat not in record.names]
     if debt.outstanding and unnamed:
         actions.append(NoteAction(_("Add a name…"), _name_form(session, record, unnamed[0])))
-    its_own = [
-        each for each in record.custody.payments if (each.correction, each.number) == (record.current.entry.id, number)
-    ]
-    if its_own and not its_own[-1].taken_back:
-        actions.append(NoteAction(_("Print the receipt…"), payment_receipt(session, record, its_own[-1])))
+    payments = [each for each in record.custody.payments if (each.correction, each.number) == its_key]
+    if payments and not payments[-1].taken_back:
+        actions.append(NoteAction(_("Print the receipt…"), _receipt(session, record, payments[-1])))
     return Note(
         debt_headline(record.hand, debt),
         sentence(paid_and_left(debt, record.hand.currency)),
@@ -98,7 +92,7 @@ def _print_payment(ledger: Ledger, hand: str, payment: int | None, out: Path) ->
     print_payment(ledger, hand, payment, out)
 
 
-def payment_receipt(session: Session, record: HandRecord, payment: DebtPayment) -> Printout:
+def _receipt(session: Session, record: HandRecord, payment: DebtPayment) -> Printout:
     number = record.custody.payments.index(payment) + 1
     write = partial(_print_payment, session.ledger, record.id, number)
     name = f"receipt-{record.number}-P{number}"
@@ -112,7 +106,7 @@ def _which_receipt_form(session: Session, record: HandRecord) -> Form:
         _("Print a payment's receipt"),
         [choice("payment", _("Which?"), dict(enumerate(said)), len(payments) - 1)],
         _("Go on"),
-        lambda answers: payment_receipt(session, record, payments[int(answers["payment"])]),
+        lambda answers: _receipt(session, record, payments[int(answers["payment"])]),
         for_auditors=True,
     )
 
@@ -137,7 +131,7 @@ def _debt_form(session: Session, record: HandRecord, number: int) -> Form:
         second = second_over_the_limit(session, answers, against_the_limit(state, amount))
         note = answers["note"]
         after = settle_debt(session.ledger, session.signer, record, number, state, note, amount=amount, second=second)
-        return payment_receipt(session, after, payment) if (payment := _new_payment(record, after)) else None
+        return _receipt(session, after, payment) if (payment := _new_payment(record, after)) else None
 
     states = {state: sentence(debt_state_name(state)) for state in (*_SETTLED, DebtState.OUTSTANDING)}
     fields = [choice("state", _("This debt is"), states, DebtState.COLLECTED if debt.outstanding else debt.state)]
@@ -177,5 +171,5 @@ def _name_form(session: Session, record: HandRecord, seat: int | None = None) ->
         lambda answers: name_player(
             session.ledger, session.signer, record.id, int(answers["seat"] or 0), answers["name"]
         ),
-        _("The debt book puts debts together by name, so spell it the same way each time. It cannot be erased later."),
+        _("The debt book puts debts together by name, so spell it the same way each time."),
     )

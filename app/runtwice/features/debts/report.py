@@ -26,6 +26,8 @@ from runtwice.output.text import Tone
 
 
 class Book(NamedTuple):
+    """The accounts that the report lists."""
+
     accounts: list[DebtAccount]
     settings: Settings
     name: str = ""  # that they were narrowed to
@@ -89,20 +91,8 @@ _PEOPLE: Table[Book] = Table(
     lambda book: (Aged(each, book.settings) for each in book.accounts),
     [
         Person("who", N_("Who"), lambda row: who(row.it.party), Place.TITLE),
-        Sums(
-            "",
-            N_("Owes"),
-            lambda row: outstanding(row.it.owes),
-            Place.FIGURE,
-            listed=N_("owes {}"),
-        ),
-        Sums(
-            "",
-            N_("Is owed"),
-            lambda row: outstanding(row.it.is_owed),
-            Place.FIGURE,
-            listed=N_("is owed {}"),
-        ),
+        Sums("", N_("Owes"), lambda row: outstanding(row.it.owes), Place.FIGURE, listed=N_("owes {}")),
+        Sums("", N_("Is owed"), lambda row: outstanding(row.it.is_owed), Place.FIGURE, listed=N_("is owed {}")),
         *_AGE,
         Column("", N_("Hands"), lambda row: ", ".join(_hands(row)), listed=N_("Hand {}")),
         Column("hands", of=_hands),
@@ -164,7 +154,8 @@ def read_account(session: Session, party: Party) -> DebtAccount | None:
 
     def is_theirs(account: DebtAccount) -> bool:
         sides = *(each.debtor for each in account.owes), *(each.creditor for each in account.is_owed)
-        return account.party.identity == party.identity or any(side[1:] == party[1:] for side in sides)
+        is_the_seat = any((side.hand, side.seat) == (party.hand, party.seat) for side in sides)
+        return account.party.identity == party.identity or is_the_seat
 
     return next(filter(is_theirs, debt_book(session.ledger)), None)
 

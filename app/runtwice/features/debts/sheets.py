@@ -13,8 +13,9 @@ from runtwice.books.settings import LedgerInfo
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.features.debts.words import payment_in_words
+from runtwice.features.hands.sheets import chain_digest, room_time, which_hand
 from runtwice.output.pdf.paper import Sheet
-from runtwice.output.pdf.parts import ALERT, LEAD, SMALL, facts, heading, masthead, signatures, table, text, when
+from runtwice.output.pdf.parts import ALERT, LEAD, facts, heading, masthead, signatures, table, text
 from runtwice.output.signing import tokens
 from runtwice.output.terms import party_name
 
@@ -34,20 +35,14 @@ def _parts(record: HandRecord, payment: DebtPayment, name: str, room: LedgerInfo
     if payment.taken_back:
         yield text(_("This payment has since been taken back in the books."), ALERT)
     yield text(payment_in_words(hand, payment), LEAD)
-    particulars = {
-        _("Hand"): record.number,
-        _("Table"): hand.table,
-        _("Played"): when(room.settings.local(hand.played_at)) if hand.played_at else "",
+    particulars = which_hand(record, room) | {
         _("Recorded by"): entry.by,
         _("Second signature"): second,
-        _("Paid"): when(room.settings.local(entry.time)),
+        _("Paid"): room_time(room, entry.time),
     }
     yield facts(particulars, across=3)
-    why = {
-        _("Why it was owed"): _("The payout was corrected. {reason}").format(
-            reason=reason_and_second(correction.entry)[0]
-        )
-    }
+    reason, _second = reason_and_second(correction.entry)
+    why = {_("Why it was owed"): _("The payout was corrected. {reason}").format(reason=reason)}
     yield facts(why | ({_("Note"): note} if note and entry.id != payment.correction else {}), across=1)
     yield heading(_("The debt"))
     yield _account(hand, payment)
@@ -56,20 +51,17 @@ def _parts(record: HandRecord, payment: DebtPayment, name: str, room: LedgerInfo
     sides = {_("Paid by {seat}"): payer, _("Received by {seat}"): payment.after.creditor}
     yield signatures(*(words.format(seat=party_name(seat)) for words, seat in sides.items()))
     yield heading(_("In the ledger"))
-    yield text(_("Chain digest (SHA-256) of {place}:").format(place=entry.place), SMALL)
-    yield text(entry.digest)
+    yield from chain_digest(entry)
 
 
 def _account(hand: Hand, payment: DebtPayment) -> Flowable:
     debt = payment.after
+    owed = _("Owed by {debtor} to {creditor}")
     rows = {
-        _("Owed by {debtor} to {creditor}").format(
-            debtor=party_name(debt.debtor), creditor=party_name(debt.creditor)
-        ): debt.amount,
+        owed.format(debtor=party_name(debt.debtor), creditor=party_name(debt.creditor)): debt.amount,
         _("Settled earlier"): debt.amount - debt.outstanding - payment.amount,
         _("This payment"): payment.amount,
     }
     body = ([words, hand.money(amount)] for words, amount in rows.items() if amount)
-    return table(
-        {"": 4, f">{_('Amount')}": 1}, body, [[_("Still owed after this payment"), hand.money(debt.outstanding)]]
-    )
+    left = [_("Still owed after this payment"), hand.money(debt.outstanding)]
+    return table({"": 4, f">{_('Amount')}": 1}, body, [left])

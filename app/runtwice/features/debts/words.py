@@ -17,14 +17,13 @@ from runtwice.core.language import _, ngettext, sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.features.debts.book import OpenDebt, Party, outstanding
 from runtwice.features.disputes.words import chips_to, whose
-from runtwice.features.hands.words import no_debt_without_a_count
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
 from runtwice.output.terms import debt_state_name, party_name
 
 
 def paid_and_left(debt: Debt, currency: str) -> str:
-    """`collected`, or `$20 collected, $40 outstanding`."""
+    """What has become of a debt, such as `collected` or `$20 collected, $40 outstanding`."""
     states = sorted(filter(debt.part, DebtState), key=lambda state: state is DebtState.OUTSTANDING)
     if len(states) < 2:
         return debt_state_name(debt.state)
@@ -32,7 +31,7 @@ def paid_and_left(debt: Debt, currency: str) -> str:
 
 
 def who_they_are(record: HandRecord, debt: Debt) -> str:
-    """`Seat 3 is Player C.`, for each side that has a name."""
+    """A sentence such as `Seat 3 is Player C.` for each side of a debt that has a name."""
     names, words = record.names, _("Seat {seat} is {name}.")
     return " ".join(words.format(seat=seat, name=names[seat]) for seat in (debt.debtor, debt.creditor) if seat in names)
 
@@ -41,7 +40,8 @@ def debts_after(record: HandRecord, proposal: Proposal) -> list[str]:
     """Who would owe whom, or that nobody would."""
     if not record.counts and not proposal.debts:
         return []
-    nobody = _("Nobody owes anything") if proposal.hand.counted else no_debt_without_a_count().removesuffix(".")
+    unknown = _("With no count, nobody can say who owes what. To find out, count the hand before you correct it")
+    nobody = _("Nobody owes anything") if proposal.hand.counted else unknown
     return [debt_in_words(proposal.hand, debt) for debt in proposal.debts] or [nobody]
 
 
@@ -87,7 +87,7 @@ def who(party: Party) -> str:
 
 
 def total(debts: Iterable[OpenDebt]) -> str:
-    """What is outstanding on them, or nothing if there are none."""
+    """What is outstanding on these debts, in words. It is empty if there are none."""
     return " + ".join(spoken(amount, currency) for currency, amount in sorted(outstanding(debts).items()))
 
 
@@ -123,9 +123,8 @@ def debt_headline(hand: Hand | StoredHand, debt: Debt) -> str:
 def _owing(hand: Hand | StoredHand, debt: Debt, owes: str, amount: Cents) -> str:
     debtor, creditor, money = party_name(debt.debtor), party_name(debt.creditor), spoken(amount, hand.currency)
     # With no currency sign, "owes seat 1 60" would run two numbers together.
-    return sentence(
-        f"{debtor} {owes} {creditor} {money}" if hand.currency else f"{debtor} {owes} {money} to {creditor}"
-    )
+    owed = f"{creditor} {money}" if hand.currency else f"{money} to {creditor}"
+    return sentence(f"{debtor} {owes} {owed}")
 
 
 def payment_in_words(hand: Hand, payment: DebtPayment) -> str:

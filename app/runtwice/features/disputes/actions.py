@@ -1,7 +1,7 @@
-"""Taking a dispute from its opening to its final ruling, and keeping the register."""
+"""Taking a dispute from its opening to its final ruling, and filing its report and video."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, TypedDict, Unpack
 
@@ -11,7 +11,7 @@ from runtwice.books.controls import disputed
 from runtwice.books.debts import HOUSE, DebtState, write_amounts
 from runtwice.books.disputes import Complaint, Dispute, Patron
 from runtwice.books.holding import amount_to_hold, amounts_to_release
-from runtwice.books.listing import DISPUTE_TO_DO, DISPUTED, Listing, Search
+from runtwice.books.listing import Search
 from runtwice.books.payloads import (
     DECIDING_AN_APPEAL,
     DisputeAdvanced,
@@ -270,23 +270,8 @@ def patron_details(ledger: Ledger, by: Signer | None, dispute_id: str) -> Patron
         return private.patron_of(tx, dispute_id)
 
 
-class RegisterLine(NamedTuple):
-    """One dispute in the register."""
-
-    record: HandRecord
-    number: int  # on its hand, from 1
-    dispute: Dispute
-
-
-class RegisterPage(NamedTuple):
-    """Some lines of the register."""
-
-    lines: list[RegisterLine]
-    last: Listing | None  # the `after` of the next page, unless this is the end
-
-
 class RegisterChange(TypedDict, total=False):
-    """The details that are to change."""
+    """The details of a dispute in the register that are to change."""
 
     reported_at: datetime | None
     case_number: str
@@ -294,31 +279,6 @@ class RegisterChange(TypedDict, total=False):
     video_saved: bool
     no_video: bool
     acknowledged: bool
-
-
-def register_page(
-    ledger: Ledger, *, to_do: bool = False, after: Listing | None = None, hands: int = 50
-) -> RegisterPage:
-    """The disputes of so many hands, the latest hand first. With `to_do`, only those that need something."""
-    with ledger.reading() as tx:
-        found = search.page(tx, Search(statuses=(DISPUTE_TO_DO if to_do else DISPUTED,)), hands, after)
-        records = {record.id: record for record in chain.hand_records(tx, [each.id for each in found])}
-    lines = [
-        RegisterLine(records[hand.id], number, dispute)
-        for hand in found
-        for number, dispute in reversed(list(enumerate(records[hand.id].disputes, 1)))
-        if dispute.needs_something or not to_do
-    ]
-    return RegisterPage(lines, found[-1] if len(found) == hands else None)
-
-
-def each_line(ledger: Ledger, *, to_do: bool = False) -> Iterator[RegisterLine]:
-    """The whole register, read as it is needed."""
-    page = register_page(ledger, to_do=to_do)
-    yield from page.lines
-    while page.last:
-        page = register_page(ledger, to_do=to_do, after=page.last)
-        yield from page.lines
 
 
 def file_dispute(
@@ -331,7 +291,9 @@ def file_dispute(
         case_number, camera = typed(filed.case_number, "case_number"), typed(filed.camera, "camera")
         filed = replace(filed, case_number=case_number, camera=camera)
         if reported_at := changes.get("reported_at"):
-            _refuse_unlikely(dispute, reported_at)
+            if not dispute.happened - _CLOCKS_DIFFER <= reported_at <= datetime.now(UTC) + _CLOCKS_DIFFER:
+                message = "It must be after what is disputed, and not in the future."
+                raise RunTwiceError("bad-value", message, "reported_at")
             local = settings_in_force(action.tx).local(reported_at)  # the history tells it by the room's clocks
             filed = replace(filed, reported_at=local)
         if filed == dispute.filing:
@@ -339,8 +301,3 @@ def file_dispute(
         if filed.video_saved and filed.no_video:
             raise RunTwiceError("bad-value", "The video is either saved, or there is none to save.", "video")
         return action.add(filed)
-
-
-def _refuse_unlikely(dispute: Dispute, reported_at: datetime) -> None:
-    if reported_at < dispute.happened - _CLOCKS_DIFFER or reported_at > datetime.now(UTC) + _CLOCKS_DIFFER:
-        raise RunTwiceError("bad-value", "It must be after what is disputed, and not in the future.", "reported_at")

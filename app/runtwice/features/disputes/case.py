@@ -23,7 +23,7 @@ from runtwice.features.corrections.commands import count_form, debt_fields, debt
 from runtwice.features.corrections.hand_form import FIRST_BOARD
 from runtwice.features.corrections.what_if import WhatIf, WhatIfMode, WhatIfResult
 from runtwice.features.corrections.words import ComparisonRow, changes_proposed, compared
-from runtwice.features.debts.commands import debt_note
+from runtwice.features.debts.commands import debt_notes
 from runtwice.features.debts.words import debt_in_words, over_the_limit
 from runtwice.features.disputes import forms
 from runtwice.features.disputes.actions import Ruling, decide, dispute_of, most_pressing, patron_details, refuse_to_hear
@@ -35,7 +35,6 @@ from runtwice.features.disputes.words import (
     decision_name,
     filed_in_a_line,
     handed,
-    released,
     standing,
     still_to_do,
     whose,
@@ -97,6 +96,14 @@ class Prompt(NamedTuple):
     chosen: Remedy | None = None
 
 
+def _asking(form: Form, notes: Sequence[Note], buttons: Sequence[NoteAction]) -> Prompt:
+    return Prompt(notes, fields=form.fields, remark=form.remark_on, buttons=buttons)
+
+
+def _submit_button(form: Form) -> NoteAction:
+    return NoteAction(form.action, Submit(form.submit), leading=True)
+
+
 @dataclass(frozen=True)
 class Case:
     """A dispute and its hand, as one person may work on it."""
@@ -137,13 +144,13 @@ class Case:
     def prompt(self, step: Step, chosen: Chosen | None) -> Prompt:
         match step:
             case Step.HEAR:
-                return Prompt([self._complaint_in_full()], buttons=list(self._on_to_the_next()))
+                return Prompt([self._complaint_in_full()], buttons=[self._next_button()])
             case Step.HOLD:
                 return self._hold()
             case Step.DECIDE if self.dispute.is_open:
                 return self._decide(chosen)
             case Step.HAND_OVER if self.dispute.held:
-                return self._hand_over()
+                return self._end_the_conflict() if self.record.is_in_conflict else self._hand_over()
         return Prompt([self._so_far(), *self._ruling(), *self._releases()], buttons=list(self._after_a_ruling()))
 
     def choose(self, remedy: Remedy) -> Chosen:
@@ -157,11 +164,13 @@ class Case:
 
     def _as_it_stands(self) -> tuple[Sequence[ComparisonRow], Sequence[Note]]:
         record, dispute = self.record, self.dispute
+        held = _("{amount} is held").format(amount=record.hand.money(dispute.held)) if dispute.held else ""
+        if self.record.is_in_conflict:  # either change's figures would pass for the answer
+            return [], [Note(held, _("Who is due what depends on which change stands."), tone=Tone.WARN)]
         lines, notes = payouts_of(record, record.payout_before(dispute))
-        if dispute.held:
-            held = _("{amount} is held").format(amount=record.hand.money(dispute.held))
+        if held:
             notes.append(Note(held, whose(record, dispute), tone=Tone.WARN))
-        return lines, [*notes, *(debt_note(self.session, record, number) for number in range(1, len(record.debts) + 1))]
+        return lines, [*notes, *debt_notes(self.session, record)]
 
     def _complaint(self) -> Note:
         complaint, money = self.dispute.complaint, self.record.hand.money
@@ -190,8 +199,8 @@ class Case:
             actions.append(NoteAction(erase, erase_form(session, self.record, dispute, patron)))
         return replace(self._complaint(), facts=[fact for fact in facts.items() if fact[1]], actions=actions)
 
-    def _on_to_the_next(self) -> Iterator[NoteAction]:
-        yield NoteAction(_("Next: {step}").format(step=_(self.next_step.value)), self.next_step, leading=True)
+    def _next_button(self) -> NoteAction:
+        return NoteAction(_("Next: {step}").format(step=_(self.next_step.value)), self.next_step, leading=True)
 
     @property
     def _can_hold(self) -> bool:
@@ -206,14 +215,12 @@ class Case:
             why = _("There is nothing more to hold.") if dispute.held else _("This hand has no pot that can be held.")
             if not record.hand.counted and not record.has_no_pot:
                 why = _("Nothing can be held until the pot is counted. At the table, tap Call floor and Hold chips.")
-            return Prompt([self._complaint(), Note(text=why)], buttons=list(self._on_to_the_next()))
+            return Prompt([self._complaint(), Note(text=why)], buttons=[self._next_button()])
         is_uncounted = record.status is Status.UNCOUNTED
         form = count_form(session, record) if is_uncounted else forms.hold_form(session, record, dispute)
         intro = _("Nobody counted this pot. Count it before you hold or correct it.") if is_uncounted else ""
         notes = [self._complaint(), Note(text=f"{intro} {form.intro}".strip())]
-        return Prompt(
-            notes, {}, form.fields, form.remark_on, [onward, NoteAction(form.action, Submit(form.submit), True)]
-        )
+        return _asking(form, notes, [onward, _submit_button(form)])
 
     @cached_property
     def _ready_made(self) -> dict[Remedy, WhatIfResult]:
@@ -243,12 +250,8 @@ class Case:
         if self.barred:
             advice = _("The case waits for them under Needs attention.")
             return Prompt([*notes, Note(_("Somebody else must decide"), self.barred, advice, tone=Tone.WARN)])
-        if len(self.record.rivals) > 1:
-            conflict = _("The hand was changed in two places. First choose which stands, on its page.")
-            to_the_hand = NoteAction(_("Open the hand"), self.record.id, leading=True)
-            return Prompt(
-                [*notes, Note(concern_name(Concern.CONFLICT), conflict, tone=Tone.BAD)], buttons=[to_the_hand]
-            )
+        if self.record.is_in_conflict:
+            return self._end_the_conflict()
         if chosen is None and self.record.has_no_pot:
             chosen = Chosen(Remedy.STANDS)
         if chosen is None:
@@ -256,14 +259,19 @@ class Case:
         decision = _Decision(self, chosen)
         return Prompt(notes, self._remedies(), decision.fields(), decision.remark, decision.buttons(), chosen.remedy)
 
+    def _end_the_conflict(self) -> Prompt:
+        advice = _("The hand was changed in two places. First choose which stands, on its page.")
+        notes = [self._so_far(), Note(concern_name(Concern.CONFLICT), advice, tone=Tone.BAD)]
+        return Prompt(notes, buttons=[NoteAction(_("Open the hand"), self.record.id, leading=True)])
+
     def _hand_over(self) -> Prompt:
         """Handing over leads only once the payout has been decided, since a wrong seat may never give chips back."""
         record, ruling = self.record, self.dispute.ruling
         form = forms.release_form(self.session, record, self.dispute)
-        notes, release = list(self._ruling()), NoteAction(form.action, Submit(form.submit), leading=True)
+        notes, release = list(self._ruling()), _submit_button(form)
         if ruling is None:
             notes.append(Note(_("Not decided yet"), _("Hand over only chips that nobody disputes."), tone=Tone.WARN))
-            buttons = [replace(release, leading=False), *self._on_to_the_next()]
+            buttons = [replace(release, leading=False), self._next_button()]
         elif record.counts and not (ruling.outcome or self.dispute.corrected):
             advice = _("The ruling did not change it. If it should, correct it before you hand anything over.")
             notes.append(Note(_("The payout is still as it was"), advice, tone=Tone.WARN))
@@ -271,7 +279,7 @@ class Case:
             buttons = [*self._after_a_ruling(leading=False), replace(release, leading=False), correct]
         else:
             buttons = [*self._after_a_ruling(leading=False), release]
-        return Prompt([*notes, *self._releases()], {}, form.fields, form.remark_on, buttons)
+        return _asking(form, [*notes, *self._releases()], buttons)
 
     def _after_a_ruling(self, *, leading: bool = True) -> Iterator[NoteAction]:
         session, record, dispute = self.session, self.record, self.dispute
@@ -282,10 +290,10 @@ class Case:
     def _so_far(self) -> Note:
         """The complaint, and each decision that has since been appealed."""
         earlier = self.dispute.decisions if self.dispute.is_open else self.dispute.decisions[:-1]
-        facts = [
-            (decision_name(self.record, self.dispute, step), dotted(step.note, step.cite, step.by)) for step in earlier
-        ]
-        return replace(self._complaint(), facts=facts)
+        name = partial(decision_name, self.record, self.dispute)
+        return replace(
+            self._complaint(), facts=[(name(each), dotted(each.note, each.cite, each.by)) for each in earlier]
+        )
 
     def _ruling(self) -> Iterator[Note]:
         if step := self.dispute.ruling:
@@ -306,13 +314,11 @@ class Case:
         actions = [NoteAction(_("Report and video…"), forms.filing_form(session, record, dispute))]
         if Duty.ACKNOWLEDGE in clocks:
             actions.insert(0, NoteAction(_("Acknowledge…"), forms.acknowledge_form(session, record, dispute)))
-        to_do = dict(still_to_do(dispute, settings))
-        late = [words for words, tone in to_do.items() if tone is Tone.BAD]
+        late = [words for words, tone in still_to_do(dispute, settings) if tone is Tone.BAD]
+        threshold = dispute.threshold if dispute.unreported else None
         return Note(
             "\n".join(dict.fromkeys([*late, *(words for words, _tone in clocks.values())])),
-            forms.to_report(dispute.threshold, record.hand.currency)
-            if dispute.unreported and dispute.threshold
-            else "",
+            forms.to_report(threshold, record.hand.currency) if threshold else "",
             filed_in_a_line(dispute, settings),
             tone=Tone.BAD if late else Tone.PLAIN,
             actions=actions,
@@ -348,12 +354,8 @@ class _Decision:
     def remark(self, answers: Answers) -> Remark:
         """Says beside the buttons who would get the held chips, and whether a second person must sign."""
         record, correction = self._record, self._correction
-        held = (
-            each
-            for each in (correction.held if correction else record.custody.held)
-            if each.dispute == self._dispute.id
-        )
-        to = by_seat(held) if correction or record.counts else {}
+        held = correction.held if correction else record.custody.held
+        to = by_seat(each for each in held if each.dispute == self._dispute.id) if correction or record.counts else {}
         goes = _("Handing over gives {amounts}.").format(amounts=handed(record, to)) if to else ""
         second = _("A second person must sign for this correction.") if self._over_the_limit(answers) else ""
         return Remark(f"{goes} {second}".strip(), Tone.WARN if second else Tone.PLAIN)
@@ -388,14 +390,13 @@ class _Decision:
         except RunTwiceError as error:
             if error.code != "second-needed" or correction is None:
                 raise
+        intro = [self._over_the_limit(answers), f"“{ruling.finding.strip()}”", *self._signed_for(correction, debts)]
         return Form(
             _("Second signature"),
             second_person_fields(session),
             _("Sign the decision"),
             lambda second: signed(second_person(session, second)),
-            "\n".join(
-                [self._over_the_limit(answers), f"“{ruling.finding.strip()}”", *self._signed_for(correction, debts)]
-            ),
+            "\n".join(intro),
         )
 
     def _signed_for(self, correction: Proposal, debts: Mapping[int, DebtState]) -> Iterator[str]:
@@ -406,7 +407,7 @@ class _Decision:
 
 
 def read_case(session: Session, hand: str, dispute_id: str) -> Case:
-    """Without a `dispute_id` it is the hand's most pressing dispute, or else its latest."""
+    """Reads one of a hand's cases. With no `dispute_id`, it reads the most pressing."""
     with session.ledger.reading() as tx:
         action, barred = HandAction(tx, session.signer, hand, DisputeOpened.signing), ""
         dispute = dispute_of(action.record, dispute_id) if dispute_id else most_pressing(action.record)
@@ -420,7 +421,7 @@ def read_case(session: Session, hand: str, dispute_id: str) -> Case:
 def hearing(session: Session, record: HandRecord | None) -> Prompt:
     """The first step of a new case, on a hand or on none."""
     form = forms.complaint_form(session, record)
-    return Prompt([], {}, form.fields, form.remark_on, [NoteAction(form.action, Submit(form.submit), leading=True)])
+    return _asking(form, [], [_submit_button(form)])
 
 
 def payouts_of(record: HandRecord, was: Result | None = None) -> tuple[list[ComparisonRow], list[Note]]:
@@ -436,7 +437,7 @@ def payouts_of(record: HandRecord, was: Result | None = None) -> tuple[list[Comp
 def chips_to_move(before: HandRecord, after: HandRecord) -> str:
     """What to do with chips now, because of what has just been signed."""
     release = after.custody.release_since(before.entries)
-    said = [released(after, release)] if release else []
+    said = [_("Hand over {amounts}.").format(amounts=handed(after, release.to))] if release else []
     if after.paid and not before.counts:
         rest = +(Counter[int | None](as_it_stands(after).handed) - Counter(release.to if release else {}))
         said += [_("Have the dealer push {amounts}.").format(amounts=handed(after, rest))] if rest else []

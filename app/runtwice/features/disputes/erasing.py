@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from runtwice.books.disputes import Dispute, Patron
-from runtwice.books.entry import Entry, envelope_of
+from runtwice.books.entry import Entry, envelope_of, in_order
 from runtwice.books.erasure import seat_names
 from runtwice.books.outcome import as_one_name
-from runtwice.books.payloads import Erasure, OfficePayload, Resolution, SettingsChange
+from runtwice.books.payloads import Erasure, OfficePayload, Resolution, SettingsChange, StatesHand
 from runtwice.books.record import HandRecord, record_of
 from runtwice.books.staff import Signer
-from runtwice.core.language import _, listed, ngettext, seats_named
+from runtwice.core.language import _, ngettext, seats_named
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import strangers
 from runtwice.features.backups.actions import second_place
 from runtwice.features.disputes.actions import dispute_of
+from runtwice.features.disputes.words import receiver
 from runtwice.features.hands.lookup import hand_called
 from runtwice.features.session import Session
 from runtwice.features.staff.access import require
@@ -29,7 +30,7 @@ from runtwice.ledger.store import chain, private
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import with_no_effect
 from runtwice.output.form import Answers, Field, Form, Remark, choice, tick
-from runtwice.output.terms import dotted, seat_label
+from runtwice.output.terms import some_of
 from runtwice.output.text import Tone
 
 log = logging.getLogger(__name__)
@@ -63,11 +64,11 @@ class _Sought(NamedTuple):
 
     patron: Patron
     names: frozenset[str]  # each `as_one_name`
-    disputes: Sequence[tuple[str, str]] = ()  # that have the same patron, each after its hand
+    disputes: Sequence[tuple[str, str]] = ()  # the ids of each hand and dispute that has the same patron
 
     @property
     def in_full(self) -> set[str]:
-        """What names them beyond doubt. A single word, such as King, may be anybody or a card."""
+        """The phrases that name the patron beyond doubt. A single word, such as King, may be anybody or a card."""
         names = {name for name in self.names if " " in name or not re.search(f"[{_SPACED}]", name)}
         contact = as_one_name(self.patron.contact)
         return names | {contact} if re.search(r"@|\d{3}", contact) else names  # and not "none" or "at the bar"
@@ -117,7 +118,7 @@ def erase_patron(
         put_off = tuple((each.record.id, later.dispute, later.seats) for each in left for later in each.erasures)
         for each in dict.fromkeys([dispute.id, *(each for where, each in sought.disputes if where == record.id)]):
             private.erase_patron(tx, each)
-            if _is_news(erasure := Erasure(each, seats, naming, put_off), action.record):
+            if _withholds_more(erasure := Erasure(each, seats, naming, put_off), action.record):
                 action.add(erasure)
         for other in reached:
             for erasure in other.erasures:
@@ -127,7 +128,10 @@ def erase_patron(
 
 
 def _sought(tx: Transaction, record: HandRecord, dispute: Dispute, seat: int | None) -> tuple[tuple[int, ...], _Sought]:
-    """The patron's seats, and how to know them elsewhere. Once their details are gone, what was put off still tells."""
+    """The patron's seats, and how to know them elsewhere.
+
+    After a first erasure their details are gone, so the hands that it had to leave supply the names.
+    """
     sealed = chain.entries_of(tx, record.id)
     erasures = (each.payload for each in sealed if isinstance(each.payload, Erasure))
     put_off = [later for each in erasures if each.dispute == dispute.id for later in each.put_off]
@@ -137,7 +141,8 @@ def _sought(tx: Transaction, record: HandRecord, dispute: Dispute, seat: int | N
     for hand, _dispute, theirs in put_off:
         names |= _last_names(chain.entries_of(tx, hand), theirs)
     sought = _Sought(patron, frozenset(map(as_one_name, names)))
-    return seats, sought._replace(disputes=[each[:2] for each in private.every_patron(tx) if sought.is_also(each[2])])
+    same_patron = [(hand, case) for hand, case, other in private.every_patron(tx) if sought.is_also(other)]
+    return seats, sought._replace(disputes=same_patron)
 
 
 def _seats_and_names(
@@ -157,7 +162,13 @@ def _seats_and_names(
 
 def _last_names(entries: Iterable[Entry], seats: Collection[int]) -> set[str]:
     """The name that each seat was last given. One that was corrected may be another player's."""
-    last = dict(dict.fromkeys(seat_names(entries)).keys())
+    last: dict[int, str] = {}
+    entered: set[tuple[int, str]] = set()
+    for entry in in_order(entries):
+        named = set(seat_names([entry]))
+        if isinstance(entry.payload, StatesHand):  # it repeats every name, but gives only those that it changes
+            named, entered = named - entered, named
+        last.update(named)
     return {last[seat] for seat in seats if seat in last}
 
 
@@ -190,7 +201,8 @@ def _notes_about(tx: Transaction, record: HandRecord, sought: _Sought) -> list[s
     return sorted(naming | {each.id for each in since if signs_for_it(each.payload)})
 
 
-def _is_news(erasure: Erasure, record: HandRecord) -> bool:
+def _withholds_more(erasure: Erasure, record: HandRecord) -> bool:
+    """Whether this erasure adds anything to those that the hand already has."""
     made = [each.payload for each in record.entries if isinstance(each.payload, Erasure)]
     listed_before = {entry for each in made for entry in each.entries or ()}
     is_first = bool(erasure.dispute) and all(each.dispute != erasure.dispute for each in made)
@@ -211,8 +223,8 @@ def _trace_on(tx: Transaction, hand: str, sought: _Sought) -> _Trace | None:
     seats |= {each.complaint.seat for each in cases if each.complaint.seat}
     naming = _naming(sealed, sought.in_part if seats or cases else sought.in_full)
     erasures = [Erasure(each, tuple(sorted(seats)), naming) for each in [case.id for case in cases] or [""]]
-    news = [each for each in erasures if _is_news(each, record)]
-    return _Trace(record, news, record.call_unanswered or _still_open(record, seats, cases)) if news else None
+    needed = [each for each in erasures if _withholds_more(each, record)]
+    return _Trace(record, needed, record.call_unanswered or _still_open(record, seats, cases)) if needed else None
 
 
 def _still_open(record: HandRecord, seats: Collection[int], cases: Iterable[Dispute]) -> bool:
@@ -249,13 +261,13 @@ def what_stays(in_a_room: bool) -> str:
 
 def also_done(erased: Erased) -> list[str]:
     words = ngettext("Also erased on hand {hands}.", "Also erased on hands {hands}.", len(erased.elsewhere))
-    return [words.format(hands=_some_of(erased.elsewhere))] if erased.elsewhere else []
+    return [words.format(hands=some_of(erased.elsewhere, _MOST_LISTED))] if erased.elsewhere else []
 
 
 def still_to_erase(erased: Erased) -> Iterator[str]:
     if erased.left:
         words = _("The name is kept on {hands}, where money or a dispute is still open. Erase again after that.")
-        yield words.format(hands=_some_of(erased.left))
+        yield words.format(hands=some_of(erased.left, _MOST_LISTED))
     if not erased.is_scrubbed:
         yield _(
             "The details are erased, but a copy is still in the database's files, because another program is reading "
@@ -263,12 +275,7 @@ def still_to_erase(erased: Erased) -> Iterator[str]:
         )
     if erased.unreached:
         words = _("These backups could not be changed: {paths}. Connect their disk and erase again, or delete them.")
-        yield words.format(paths=_some_of(list(map(str, erased.unreached))))
-
-
-def _some_of(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return listed([*names[:_MOST_LISTED], *([_("{count:,} more").format(count=more)] if more > 0 else [])])
+        yield words.format(paths=some_of(erased.unreached, _MOST_LISTED))
 
 
 def erase_form(session: Session, record: HandRecord, dispute: Dispute, patron: Patron | None) -> Form:
@@ -293,7 +300,7 @@ def erase_form(session: Session, record: HandRecord, dispute: Dispute, patron: P
 
     fields: list[Field] = [tick("everywhere", _("Erase their name on other hands too"), ticked=True)]
     if record.names and not known:
-        named = {str(seat): dotted(seat_label(seat), name) for seat, name in sorted(record.names.items())}
+        named = {str(seat): receiver(record, seat) for seat in sorted(record.names)}
         fields.insert(0, choice("seat", _("The patron's seat"), {"": _("Not known")} | named))
     goes = _(
         "The name and contact are deleted, from the backups too. No screen, search or sheet will show their "

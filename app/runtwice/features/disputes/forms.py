@@ -193,13 +193,11 @@ def acknowledge_form(session: Session, record: HandRecord, dispute: Dispute) -> 
 
 def filing_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
     filed, settings = dispute.filing, session.settings
-    reported_at = settings.local(filed.reported_at or datetime.now(UTC))
+    reported, reported_at = "yes" if filed.reported_at else "", settings.local(filed.reported_at or datetime.now(UTC))
     videos = {"": _("Not saved yet"), "saved": _("Saved"), "none": _("Gone, or not needed")}
     video = "saved" if filed.video_saved else "none" if filed.no_video else ""
     fields = [
-        choice(
-            "reported", _("Has it been reported?"), {"": _("No"), "yes": _("Yes")}, "yes" if filed.reported_at else ""
-        ),
+        choice("reported", _("Has it been reported?"), {"": _("No"), "yes": _("Yes")}, reported),
         moment_field("reported_at", _("Reported on"), reported_at, ("reported", "yes")),
         Field("case_number", _("Case number"), value=filed.case_number),
         Field("camera", _("Camera reference"), value=filed.camera, span=2),
@@ -210,9 +208,8 @@ def filing_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
         """Files only the fields that were changed, so as not to undo what somebody else filed meanwhile."""
         changed, changes = {key for key, was in first_answers(fields).items() if answers[key] != was}, RegisterChange()
         if changed & {"reported", "reported_at"}:
-            changes["reported_at"] = (
-                settings.on_the_clock(answers.moment("reported_at")) if answers["reported"] else None
-            )
+            moment = settings.on_the_clock(answers.moment("reported_at")) if answers["reported"] else None
+            changes["reported_at"] = moment
         if "case_number" in changed:
             changes["case_number"] = answers["case_number"]
         if "camera" in changed:

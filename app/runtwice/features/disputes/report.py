@@ -1,19 +1,25 @@
 """The dispute register. It has no patron's details."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from runtwice.books.disputes import Dispute
+from runtwice.books.listing import DISPUTE_TO_DO, DISPUTED, Search
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import N_, _
-from runtwice.features.disputes.actions import each_line
 from runtwice.features.disputes.words import case_name, standing, still_to_do, video_state, video_to_save
-from runtwice.features.hands.record_json import write_register_line
+from runtwice.features.hands.record_json import write_dispute
 from runtwice.features.reporting import Filter, Report
+from runtwice.formats.input.fields import Document
+from runtwice.ledger.store import chain, search
+from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Remark
 from runtwice.output.report import CURRENCY, Aside, Column, HandLink, Marks, Money, Place, Table, Time, YesNo
 from runtwice.output.text import Tone
+
+_HANDS_AT_ONCE = 50
 
 
 class Registered(NamedTuple):
@@ -36,14 +42,44 @@ class Registered(NamedTuple):
 
     def needs(self) -> list[Remark]:
         """What is still to be done, and then how the dispute stands."""
-        dispute = self.dispute
-        stage = (
-            _("{amount} held").format(amount=self.record.hand.money(dispute.held))
-            if dispute.held
-            else standing(dispute)
-        )
-        to_do = (Remark(*each) for each in still_to_do(dispute, self.settings))
-        return [*to_do, Remark(stage, Tone.WARN if dispute.is_open or dispute.held else Tone.PLAIN)]
+        dispute, held = self.dispute, self.dispute.held
+        stage = _("{amount} held").format(amount=self.record.hand.money(held)) if held else standing(dispute)
+        return [
+            *still_to_do(dispute, self.settings),
+            Remark(stage, Tone.WARN if dispute.is_open or held else Tone.PLAIN),
+        ]
+
+    def json(self) -> Document:
+        record, number, dispute, settings = self
+        return {
+            "hand": record.id,
+            "number": record.number,
+            "dispute": number,
+            "table": record.hand.table,
+            **write_dispute(record, dispute),
+            "currency": self.currency,
+            "unreported": dispute.unreported,
+            "due": {duty.name.lower(): due and due.isoformat() for duty, due in dispute.duties(settings).items()},
+            "video_due": dispute.video_due(settings.video_days).isoformat(),
+            "video_overdue": dispute.video_overdue(settings.video_days, datetime.now(UTC)),
+            "to_do": dispute.needs_something,
+        }
+
+
+def read_register(ledger: Ledger, settings: Settings, *, to_do: bool = False) -> Iterator[Registered]:
+    """Every dispute, or those with something `to_do`, the latest hand first. It reads hands as they are needed."""
+    wanted, after = Search(statuses=(DISPUTE_TO_DO if to_do else DISPUTED,)), None
+    while True:
+        with ledger.reading() as tx:
+            hands = search.page(tx, wanted, _HANDS_AT_ONCE, after)
+            records = {record.id: record for record in chain.hand_records(tx, [hand.id for hand in hands])}
+        for record in (records[hand.id] for hand in hands):
+            for number, dispute in reversed(list(enumerate(record.disputes, 1))):
+                if dispute.needs_something or not to_do:
+                    yield Registered(record, number, dispute, settings)
+        if len(hands) < _HANDS_AT_ONCE:
+            return
+        after = hands[-1]
 
 
 DISPUTES: Table[Iterable[Registered]] = Table(
@@ -75,7 +111,7 @@ DISPUTES: Table[Iterable[Registered]] = Table(
     ],
     if_empty=N_("No disputes found."),
     opens=lambda row, _room: row,
-    more_json=lambda row: write_register_line(*row),
+    more_json=Registered.json,
 )
 
 REGISTER_REPORT = Report[Iterable[Registered]](
@@ -93,7 +129,7 @@ REGISTER_REPORT = Report[Iterable[Registered]](
         N_("Only those that need something"),
     ),
     screenful=50,
-    read=lambda asked: (Registered(*line, asked.settings) for line in each_line(asked.ledger, to_do=asked.filtered)),
+    read=lambda asked: read_register(asked.ledger, asked.settings, to_do=asked.filtered),
     tables=[DISPUTES],
 )
 list_disputes = REGISTER_REPORT.command("list")

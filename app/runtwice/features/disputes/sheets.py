@@ -1,6 +1,6 @@
 """A dispute's case file, the letter to its patron, and the receipt for held chips."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
 from reportlab.platypus import Flowable
@@ -27,7 +27,7 @@ from runtwice.features.disputes.words import (
     whose,
 )
 from runtwice.features.hands.players import boards_told
-from runtwice.features.hands.sheets import history
+from runtwice.features.hands.sheets import chain_digest, history, room_time, which_hand
 from runtwice.features.rules.words import rule_book
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import (
@@ -43,7 +43,6 @@ from runtwice.output.pdf.parts import (
     signatures,
     table,
     text,
-    when,
 )
 from runtwice.output.signing import tokens
 from runtwice.output.terms import dotted, edition, party_name, seat_label, stage_name
@@ -74,7 +73,7 @@ def _particulars(record: HandRecord, dispute: Dispute, room: LedgerInfo) -> Flow
     hand, complaint = record.hand, dispute.complaint
     return facts(
         {
-            _("Happened"): when(room.settings.local(complaint.occurred_at)) if complaint.occurred_at else "",
+            _("Happened"): room_time(room, complaint.occurred_at),
             _("Table"): hand.table,
             _("Dealer"): hand.dealer,
             _("Amount in dispute"): hand.money(complaint.amount) if complaint.amount or hand.counted else "",
@@ -105,7 +104,7 @@ def _complaint(dispute: Dispute) -> Iterator[Flowable]:
 def _action_taken(record: HandRecord, dispute: Dispute, room: LedgerInfo) -> Iterator[Flowable]:
     def caption(step: DisputeStep) -> str:
         name = decision_name(record, dispute, step) if step.outcome else stage_name(step.stage)
-        return dotted(name, when(room.settings.local(step.time)), name_as_signed(step.by, step.unsigned))
+        return dotted(name, room_time(room, step.time), name_as_signed(step.by, step.unsigned))
 
     decisions = {
         caption(step): " ".join(filter(None, [step.note, step.cite and f"({step.cite})"]))
@@ -133,9 +132,8 @@ class _Letter:
         title = _("Your appeal") if dispute.appeal else _("Your complaint")
         title = _("Our decision") if dispute.ruling and not dispute.is_withdrawn else title
         yield from masthead(title, case_name(self._record, dispute), self._room)
-        yield from map(
-            text, filter(None, [self._patron.name or self._record.names.get(self._seat or 0), self._patron.contact])
-        )
+        addressee = self._patron.name or self._record.names.get(self._seat or 0), self._patron.contact
+        yield from map(text, filter(None, addressee))
         sections = {
             _("What you complained of"): self._complaint(),
             _("What we found"): self._findings(),
@@ -154,22 +152,14 @@ class _Letter:
         words = _("On {opened} you complained about hand {number}, which was played on {played}.")
         if self._record.status is Status.NO_HAND:
             words = _("On {opened} you complained about what happened on {played}.")
-        opened, played = (
-            self._on(self._dispute.steps[0].time),
-            self._on(hand.played_at or self._dispute.happened),
-        )
-        yield " ".join(
-            [
-                words.format(opened=opened, number=self._record.number, played=played),
-                _("Your place was {place}.").format(place=place) if (place := self._place(hand.table)) else "",
-            ]
-        )
+        opened, played = self._on(self._dispute.steps[0].time), self._on(hand.played_at or self._dispute.happened)
+        about = words.format(opened=opened, number=self._record.number, played=played)
+        if place := self._place(hand.table):
+            about += " " + _("Your place was {place}.").format(place=place)
+        yield about
         yield _("We wrote down: “{summary}”").format(summary=complaint.summary)
-        yield (
-            _("The amount in dispute was {amount}.").format(amount=self._money(complaint.amount))
-            if complaint.amount
-            else ""
-        )
+        if complaint.amount:
+            yield _("The amount in dispute was {amount}.").format(amount=self._money(complaint.amount))
 
     def _place(self, table: str) -> str:
         named = _("table {table}").format(table=table) if table.isdigit() else table
@@ -200,8 +190,11 @@ class _Letter:
 
     def _rule(self) -> Iterator[Cell]:
         hand, dispute, cited = self._record.hand, self._dispute, None
-        for step in dispute.decisions:  # a later correction overturns the rule that went before, too
-            cited = step if step.cite else None if step.outcome is DisputeOutcome.CORRECTED else cited
+        for step in dispute.decisions:
+            if step.cite:
+                cited = step
+            elif step.outcome is DisputeOutcome.CORRECTED:  # it overturns the rule that went before, too
+                cited = None
         if dispute.is_open or (dispute.is_withdrawn and not cited):
             return
         if cited:
@@ -217,9 +210,7 @@ class _Letter:
         record, was = self._record, self._record.payout_before(self._dispute)
         if record.decided:
             yield self._own_payout(was)
-            yield _payout_table(
-                list(compared({}, record.hand, was, record.decided, _("At first"), _("Due"))), self._seat
-            )
+            yield _payout_table(compared({}, record.hand, was, record.decided, _("At first"), _("Due")), self._seat)
         elif record.status is Status.VOID:
             yield _("The hand is void.")
         elif record.status is not Status.NO_HAND:
@@ -233,21 +224,18 @@ class _Letter:
         due = pushes(self._record.paid).get(self._seat, 0)
         more = due - pushes(was).get(self._seat, 0) if was else 0
         words = _("You are due {due} from this hand.")
-        if more:
-            words = (
-                _("You are due {due} from this hand, which is {change} more than at first.")
-                if more > 0
-                else _("You are due {due} from this hand, which is {change} less than at first.")
-            )
+        if more > 0:
+            words = _("You are due {due} from this hand, which is {change} more than at first.")
+        elif more < 0:
+            words = _("You are due {due} from this hand, which is {change} less than at first.")
         return words.format(due=self._money(due), change=self._money(abs(more)))
 
     def _held(self) -> Iterator[str]:
         custody, dispute = self._record.custody, self._dispute
         for release in (each for each in custody.releases if each.dispute == dispute.id):
             words = _("On {day} we released chips that we had held: {amounts}.")
-            yield words.format(
-                day=self._on(release.entry.time), amounts=self._to_each(release.to, _("{amount} to {party}"))
-            )
+            amounts = self._to_each(release.to, _("{amount} to {party}"))
+            yield words.format(day=self._on(release.entry.time), amounts=amounts)
         if dispute.held:
             yield _("We hold {amount} of this hand's chips.").format(amount=self._money(dispute.held))
             if dispute.ruling and self._record.counts:
@@ -256,18 +244,15 @@ class _Letter:
 
     def _debt(self, debt: Debt) -> str:
         parties = {"debtor": self._party(debt.debtor), "creditor": self._party(debt.creditor)}
-        owed = sentence(
-            _("{debtor} had to pay {amount} to {creditor}.").format(amount=self._money(debt.amount), **parties)
-        )
+        owed = _("{debtor} had to pay {amount} to {creditor}.").format(amount=self._money(debt.amount), **parties)
         written_off = debt.part(DebtState.WRITTEN_OFF)
         parts = {
             _("{amount} has been paid"): debt.amount - debt.outstanding - written_off,
             _("{amount} was written off"): written_off,
             _("{amount} is still owed"): debt.outstanding,
         }
-        return (
-            f"{owed} {listed(words.format(amount=self._money(amount)) for words, amount in parts.items() if amount)}."
-        )
+        since = listed(words.format(amount=self._money(amount)) for words, amount in parts.items() if amount)
+        return f"{sentence(owed)} {since}."
 
     def _next(self) -> Iterator[str]:
         dispute, settings = self._dispute, self._room.settings
@@ -296,7 +281,7 @@ class _Letter:
         return f"{local.day} {local:%B %Y at %H:%M}"
 
 
-def _payout_table(lines: Sequence[ComparisonRow], own_seat: int | None) -> Flowable:
+def _payout_table(lines: Iterable[ComparisonRow], own_seat: int | None) -> Flowable:
     """The columns that have a heading, with the patron's own row marked."""
     names, *rows = lines
     used = [place for place, name in enumerate(names) if name]
@@ -316,13 +301,10 @@ def _receipt_parts(record: HandRecord, release: Release, number: str, room: Ledg
     hand, entry = record.hand, release.entry
     seats = sorted(release.to, key=lambda seat: seat or 0)
     note = entry.payload.note if isinstance(entry.payload, Released | DisputeAdvanced) else ""
-    particulars = {
-        _("Hand"): record.number,
-        _("Table"): hand.table,
-        _("Played"): when(room.settings.local(hand.played_at)) if hand.played_at else "",
+    particulars = which_hand(record, room) | {
         _("Dispute"): str([each.id for each in record.disputes].index(release.dispute) + 1),
         _("Released by"): entry.by,
-        _("Released"): when(room.settings.local(entry.time)),
+        _("Released"): room_time(room, entry.time),
     }
     return [
         *masthead(_("Receipt for chips"), number, room),
@@ -342,6 +324,5 @@ def _receipt_parts(record: HandRecord, release: Release, number: str, room: Ledg
             if seat
         ),
         heading(_("In the ledger")),
-        text(_("Chain digest (SHA-256) of {place}:").format(place=entry.place), SMALL),
-        text(entry.digest),
+        *chain_digest(entry),
     ]

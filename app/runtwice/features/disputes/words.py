@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 from typing import assert_never
 
-from runtwice.books.custody import Release, by_seat
+from runtwice.books.custody import by_seat
 from runtwice.books.debts import HOUSE
 from runtwice.books.disputes import Dispute, DisputeStep, Duty, disputes_in
 from runtwice.books.entry import Entry
@@ -36,7 +36,7 @@ from runtwice.output.text import Tone
 
 
 def standing(dispute: Dispute) -> str:
-    """Its stage. One whose hold has all been released is open again."""
+    """A dispute's stage in words. One whose hold has all been released is open again."""
     if dispute.is_withdrawn:
         return _("Appeal withdrawn") if dispute.appeal else _("Withdrawn")
     released = dispute.stage is DisputeStage.HELD and not dispute.held
@@ -113,7 +113,7 @@ def countdowns(dispute: Dispute, settings: Settings) -> dict[Duty, Remark]:
 
 
 def _time_between(now: datetime, due: datetime) -> str:
-    """Rounded down, so that there is never less time than it says."""
+    """The time left or overdue, in words. It is rounded down, so that there is never less time than it says."""
     hours, minutes = divmod(max(1, abs(due - now) // timedelta(minutes=1)), 60)
     if hours >= 72:
         return _("{days} days").format(days=hours // 24)
@@ -155,14 +155,14 @@ def filed_in_a_line(dispute: Dispute, settings: Settings) -> str:
     return dotted(reported, filed.case_number, video_to_save(dispute, settings), filed.camera)
 
 
-def still_to_do(dispute: Dispute, settings: Settings) -> Iterator[tuple[str, Tone]]:
+def still_to_do(dispute: Dispute, settings: Settings) -> Iterator[Remark]:
     """What the register lacks, the most pressing first."""
     overdue = dispute.video_overdue(settings.video_days, datetime.now(UTC))
     if overdue:
-        yield _("Video overdue"), Tone.BAD
+        yield Remark(_("Video overdue"), Tone.BAD)
     yield from countdowns(dispute, settings).values()
     if dispute.video_unsaved and not overdue:
-        yield _("Video to save"), Tone.WARN
+        yield Remark(_("Video to save"), Tone.WARN)
 
 
 def dispute_entry_in_words(record: HandRecord, entry: Entry, payload: DisputePayload) -> list[str]:
@@ -229,14 +229,14 @@ def _filing_in_words(before: DisputeFiled, after: DisputeFiled) -> str:
 
 
 def receiver(record: HandRecord, seat: int | None) -> str:
-    """`Seat 3 · Player C`."""
+    """A seat with its player's latest name, as in `Seat 3 · Player C`, or else the house or the pot."""
     if seat is None:
         return _("The pot")
     return _("The house") if seat == HOUSE else dotted(seat_label(seat), record.names.get(seat, ""))
 
 
 def handed(record: HandRecord, amounts: Mapping[int | None, Cents]) -> str:
-    """`$60 to seat 1 (Player A) and $70 to seat 2`."""
+    """Amounts by seat with the players' names, such as `$60 to seat 1 (Player A) and $70 to seat 2`."""
     return _each(record, amounts, _("{amount} to {party}"))
 
 
@@ -249,6 +249,7 @@ def chips_to(
 
 
 def whose(record: HandRecord, dispute: Dispute) -> str:
+    """A sentence on who owns the chips that this dispute holds."""
     if record.status is Status.VOID:
         return _("The hand is void, so the floor says whose they are.")
     if record.status is Status.NO_HAND:
@@ -261,10 +262,6 @@ def whose(record: HandRecord, dispute: Dispute) -> str:
 
 def held_and_whose(record: HandRecord, dispute: Dispute) -> str:
     return _("{amount} is held. {whose}").format(amount=record.hand.money(dispute.held), whose=whose(record, dispute))
-
-
-def released(record: HandRecord, release: Release) -> str:
-    return _("Hand over {amounts}.").format(amounts=handed(record, release.to))
 
 
 def _each(record: HandRecord, amounts: Mapping[int | None, Cents], words: str) -> str:

@@ -8,9 +8,8 @@ from decimal import Decimal
 from typing import Any, BinaryIO, TypeAlias
 
 from runtwice.books.record import HandRecord, Statement
-from runtwice.books.settings import LedgerInfo, Settings
+from runtwice.books.settings import Settings
 from runtwice.core.language import _
-from runtwice.core.problems import Problem
 from runtwice.formats.stored.values import moment_of
 from runtwice.output import spreadsheets
 from runtwice.output.report import Cell, Grid
@@ -28,16 +27,12 @@ _READERS: dict[str, Callable[[str], Cell]] = {
 }
 
 
-def write_csv(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> list[Problem]:
-    """Writes the hands, after a byte-order mark for Excel's sake. Returns those that were left out."""
-    left_out = []
-    rows = csv.writer(codecs.getwriter("utf-8-sig")(out))
+def write_csv(out: BinaryIO, records: Iterable[HandRecord], settings: Settings) -> None:
+    """Writes the rows as the text that they are stored in, with no amount or date parsed."""
+    rows = csv.writer(codecs.getwriter("utf-8-sig")(out))  # Excel needs the byte-order mark
     rows.writerow(COLUMNS)
     for record in records:
-        if record.original is None:
-            left_out.append(Problem("left-out", "It was not paid.", record.number))
-        rows.writerows(_every_row(record, room.settings, spreadsheets.as_text))
-    return left_out
+        rows.writerows(_every_row(record, settings, spreadsheets.as_text))
 
 
 def awards_grid(records: Iterable[HandRecord], settings: Settings) -> Grid:

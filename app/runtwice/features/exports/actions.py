@@ -1,11 +1,10 @@
 """Exporting one hand, a search or the whole ledger, and importing a whole ledger's export."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from runtwice.background import Progress, StepCounter, unwatched
 from runtwice.books.journal import Period, Posted
@@ -34,14 +33,11 @@ from runtwice.ledger.store import search as finding
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import count_entries
 from runtwice.ledger.store.receiving import Source, receive
-from runtwice.output.form import Ask, Field, Form, tick
+from runtwice.output.form import Form, choice, tick
 from runtwice.output.report import Grid
 from runtwice.output.spreadsheets import workbook_in
 from runtwice.output.terms import sample_warning
 from runtwice.saving import saving
-
-if TYPE_CHECKING:
-    from runtwice.output.signing.keys import SigningKey
 
 _MOST_NAMED = 6
 
@@ -110,55 +106,60 @@ def export(
     progress: Progress = unwatched,
 ) -> Exported:
     """Writes hands to a file, oldest first, from one view of the ledger. `hand` is an id or a number."""
-    room, search, writers = ledger_info(ledger), search or Search(), dict(_WRITERS)
-    if sign:  # before the ledger is read, since a first key is an entry
-        from runtwice.features.exports.certificates import sign_file, signing_key
+    room, search = ledger_info(ledger), search or Search()
+    # The keys come before the ledger is read, since making a first key writes an entry.
+    if sign:
+        from runtwice.features.exports.certificates import sign_file, signing_key  # cryptography is slow to load
 
         key = signing_key(ledger)
     if format is Format.PDF:
-        from runtwice.features.exports.printing import stationery  # reportlab is slow to load
+        from runtwice.features.exports.printing import for_paper, stationery  # and so is reportlab
+        from runtwice.features.hands.sheets import write_hands
 
         room, pdf_key = stationery(ledger)
-        writers[format] = partial(_write_pdf, key=pdf_key.nameless() if anonymise else pdf_key)
     with ledger.reading() as tx, saving(out) as file:
-        writers[Format.XLSX] = partial(
-            _write_workbook, tx=tx, is_whole=hand is None and search == Search(), with_names=not anonymise
-        )
         if hand is not None:
             search = replace(search, number=hand_called(tx, hand).id)
-        scope = Scope.ANONYMISED if anonymise else Scope.LEDGER if search == Search() else Scope.PARTIAL
+        is_whole = search == Search()
+        scope = Scope.ANONYMISED if anonymise else Scope.LEDGER if is_whole else Scope.PARTIAL
         with_chain = format is Format.JSON and scope is Scope.LEDGER
         hands = finding.count(tx, search)
         steps = StepCounter(hands + (count_entries(tx) if with_chain else 0), progress)
         records = steps.through(finding.every_record(tx, search))
         if anonymise:
-            records, room = (
-                map(Pseudonyms().record, records),
-                replace(room, settings=replace(room.settings, room="", check_page=""), logo=b""),
-            )
-        left_out = []
-        if format is Format.JSON:
-            whole = (steps.through(chain.bodies(tx)), chain.table_stations(tx)) if with_chain else ((), ())
-            with in_english():  # an import holds each line against its entries
-                write_json(file, records, room, scope, *whole)
-        else:
-            left_out = writers[format](file, records, room)
+            records = map(Pseudonyms().record, records)
+            room = replace(room, settings=replace(room.settings, room="", check_page=""), logo=b"")
+        left_out: list[Problem] = []
+        match format:
+            case Format.JSON:
+                whole = (steps.through(chain.bodies(tx)), chain.table_stations(tx)) if with_chain else ((), ())
+                with in_english():  # an import holds each line against its entries
+                    write_json(file, records, room, scope, *whole)
+            case Format.PDF:
+                write_hands(file, map(for_paper, records), room, pdf_key.nameless() if anonymise else pdf_key)
+            case Format.CSV:
+                write_csv(file, _noting_unpaid(records, left_out), room.settings)
+            case Format.XLSX:
+                _write_workbook(file, _noting_unpaid(records, left_out), room, tx, is_whole, with_names=not anonymise)
+            case Format.PHH:
+                left_out = write_phh(file, records, room)
+            case Format.OHH:
+                left_out = write_ohh(file, records, room)
     return Exported(out, hands - len(left_out), tuple(left_out), sign_file(out, key) if sign else None)
 
 
-def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, key: "SigningKey") -> list[Problem]:
-    from runtwice.features.exports.printing import for_paper
-    from runtwice.features.hands.sheets import write_hands
-
-    write_hands(out, map(for_paper, records), room, key)
-    return []
+def _noting_unpaid(records: Iterable[HandRecord], left_out: list[Problem]) -> Iterator[HandRecord]:
+    for record in records:
+        if record.original is None:
+            left_out.append(Problem("left-out", "It was not paid.", record.number))
+        yield record
 
 
 def _write_workbook(
     out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, tx: Transaction, is_whole: bool, with_names: bool
-) -> list[Problem]:
+) -> None:
     """Every sheet is of these hands, whenever its entries were made. The records come anonymised, if at all."""
-    settings, hands, left_out = room.settings, set[str](), []
+    settings, hands = room.settings, set[str]()
 
     def of_these(posted: Iterable[Posted]) -> Iterable[Posted]:
         return posted if is_whole else (each for each in posted if each.entry.hand_id in hands)
@@ -172,27 +173,17 @@ def _write_workbook(
         book.add(DISPUTES.grid(disputes, settings))
 
     with workbook_in(out) as book:
-        add()
+        add()  # begins the sheets, in case there is no hand
         for record in records:
             add(record)
             if not is_whole:
                 hands.add(record.id)
-            if record.original is None:
-                left_out.append(Problem("left-out", "It was not paid.", record.number))
         postings = posting_lines(with_reasons(tx, of_these(journal.within(tx, Period()))))
         book.add(POSTINGS.grid(postings, settings, with_names=with_names))
         found = occurrences(of_these(exceptional(tx, Period())), of_these(journal.entered_twice(tx, Period())))
         book.add(OCCURRENCES.grid(reversed(found), settings, with_names=with_names))
         if room.sample:
             book.add(Grid(_("Sample"), [sample_warning()], ()))
-    return left_out
-
-
-_WRITERS: dict[Format, Callable[[BinaryIO, Iterable[HandRecord], LedgerInfo], list[Problem]]] = {
-    Format.CSV: write_csv,
-    Format.PHH: write_phh,
-    Format.OHH: write_ohh,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,7 +192,7 @@ class Imported:
 
     entries: int
     added: int
-    set_aside: int = 0  # of those: kept, with no effect
+    set_aside: int = 0  # of those added: they are kept, and have no effect
 
     @property
     def summary(self) -> str:
@@ -261,7 +252,7 @@ def export_form(wanted: Search, number: str = "") -> Form:
     return Form(
         _("Export hand {number}").format(number=number) if number else title,
         [
-            Field("format", _("Format"), Ask.CHOICE, Format.CSV, {str(each): each.label for each in Format}),
+            choice("format", _("Format"), {each: each.label for each in Format}, Format.CSV),
             tick("anonymise", _("Leave out people's names")),
             tick("sign", _("Write a signature beside it")),
         ],
@@ -272,5 +263,6 @@ def export_form(wanted: Search, number: str = "") -> Form:
 
 
 def outcome(exported: Exported) -> str:
+    """The summary, and then the first few hands that were left out."""
     more = ["…"] if len(exported.left_out) > _MOST_NAMED else []
     return "\n".join([exported.summary, *map(str, exported.left_out[:_MOST_NAMED]), *more])

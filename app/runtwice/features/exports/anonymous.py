@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from runtwice.books.entry import Entry
+from runtwice.books.outcome import as_one_name
 from runtwice.books.record import HandRecord
 from runtwice.formats.stored.values import Holds, rewritten
 
@@ -32,4 +33,4 @@ class Pseudonyms:
 
     def _label(self, kind: str, name: str) -> str:
         labels = self._labels[kind]
-        return name and labels.setdefault(" ".join(name.casefold().split()), f"{kind} {len(labels) + 1}")
+        return name and labels.setdefault(as_one_name(name), f"{kind} {len(labels) + 1}")

@@ -21,6 +21,7 @@ _LARGEST_FILE = 5_000_000
 
 
 def signing_key(ledger: Ledger) -> SigningKey:
+    """This computer's key. If it has none, one is made, which writes an entry."""
     with ledger.reading() as tx:
         if (key := keys.present_key(tx)) and key.for_documents_only() is key:
             return key
@@ -35,6 +36,7 @@ def present_fingerprint(ledger: Ledger) -> str:
 
 
 def key_to_sign_with(ledger: Ledger) -> SigningKey:
+    """The key for a PDF. At a table it comes with the room's certificate for it, so that a reader can trust it."""
     key = signing_key(ledger)
     with ledger.reading() as tx:
         return keys.as_its_room_knows_it(tx, key)
@@ -48,7 +50,7 @@ def certificates_of(ledger: Ledger) -> list[x509.Certificate]:
 
 
 def write_certificates(ledger: Ledger, out: Path) -> list[x509.Certificate]:
-    """A PDF reader trusts a sheet only by the very certificate that is in it, so those follow the room's own list."""
+    """Writes the room's certificates, and then those inside its PDFs, since a PDF reader trusts only the very same."""
     found = certificates_of(ledger)
     with ledger.reading() as tx, saving(out) as file:
         file.write(as_pem(*dict.fromkeys([*found, *keys.certificates_on_sheets(tx)])).encode())
@@ -56,7 +58,7 @@ def write_certificates(ledger: Ledger, out: Path) -> list[x509.Certificate]:
 
 
 def certificates_in(path: Path) -> list[x509.Certificate]:
-    """What a key says of itself gives way to what the room says of it, so that a table's key vouches for nothing."""
+    """Reads a file of certificates, less any that a listed key gave itself: it would hide that the key is a table's."""
     found: list[x509.Certificate] = []
     for each in read_certificates(_contents(path)):
         if each.issuer != each.subject or all(each.public_key() != earlier.public_key() for earlier in found):

@@ -23,16 +23,11 @@ from runtwice.features.exports.certificates import (
     write_certificates,
 )
 from runtwice.features.exports.check_page import page_next_step, page_warning, write_check_page
-from runtwice.features.exports.proofs import check, proof_in_words
+from runtwice.features.exports.proofs import check, check_by_ledger, proof_in_words
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.terminal import search_from, search_options
-from runtwice.features.ledger_commands import (
-    Output,
-    command,
-    signed,
-    warn_if_empty,
-)
-from runtwice.features.options import Audience, db_option, named_ledger
+from runtwice.features.ledger_commands import Output, command, signed, warn_if_empty
+from runtwice.features.options import A_PATH, Audience, db_option, named_ledger
 from runtwice.features.rules.actions import ledger_exists
 from runtwice.features.staff.settings import room_settings
 from runtwice.formats.stored.values import plain
@@ -43,8 +38,6 @@ from runtwice.output.signing.tokens import token_in
 from runtwice.output.terminal import DONE, STOPPED, progress_bar, warn
 from runtwice.paths import expanded
 
-_path = click.Path(path_type=Path, readable=False)
-
 
 @command(Audience.READERS, "--day 2026-06-01 --out day.xlsx", opens=open_to_read)
 @click.argument("hand", required=False)
@@ -54,7 +47,7 @@ _path = click.Path(path_type=Path, readable=False)
     type=click.Choice(list(map(str, Format)), case_sensitive=False),
     help="Default: by the ending of --out.",
 )
-@click.option("--out", required=True, type=_path, help="The file to write.")
+@click.option("--out", required=True, type=A_PATH, help="The file to write.")
 @click.option("--anonymise", "--anonymize", is_flag=True, help="Replace names, and leave out notes.")
 @click.option("--sign", is_flag=True, help="Also write a signature, as PATH.sig. A PDF is always signed within itself.")
 @click.option("--dispute", metavar="N", help="Print HAND's dispute N, from 1, with the patron's details. PDF only.")
@@ -125,11 +118,11 @@ def import_command(ledger: Ledger, by: Signer | None, file: Path) -> Output:
 
 
 @command(Audience.MANAGERS, "--out room.pem")
-@click.option("--out", type=_path, help="Write the certificates to this PEM file, to give out.")
-@click.option("--page", type=_path, help="Write the web page on which a phone checks the room's paper, to this file.")
+@click.option("--out", type=A_PATH, help="Write the certificates to this PEM file, to give out.")
+@click.option("--page", type=A_PATH, help="Write the web page on which a phone checks the room's paper, to this file.")
 @click.option("--replace", is_flag=True, help="First take a new key. What the old one signed still checks.")
 @click.option(
-    "--load", type=_path, multiple=True, help="First take the casino's own key and certificate: PKCS #12 or PEM."
+    "--load", type=A_PATH, multiple=True, help="First take the casino's own key and certificate: PKCS #12 or PEM."
 )
 @click.option("--lost", is_flag=True, help="With either, mark the old key as lost from now on.")
 @click.option("--by", metavar="NAME", help="The manager who replaces the key, once the ledger has staff.")
@@ -186,8 +179,11 @@ def verify_file_command(file: str, certificate: Path | None, db: str | None) -> 
     if db and not ledger_exists(db):
         raise RunTwiceError("not-found", "There is no such ledger.", db)
     with open_to_read(db) if db else nullcontext() as ledger:
-        trusted = certificates_in(certificate) if certificate else certificates_of(ledger) if ledger else []
-        checked = check(_given(file), trusted, ledger)
+        if certificate:
+            checked = check(_given(file), certificates_in(certificate), ledger)
+        else:
+            assert ledger
+            checked = check_by_ledger(_given(file), ledger)
     lines, proof = list(proof_in_words(checked)), checked.proof
     document = {
         "ok": checked.ok,

@@ -88,8 +88,8 @@ def boards_paid(hand: Hand, result: Result) -> int:
 class _Player:
     seat: int
     name: str
-    shared: Cents  # among the runs
-    uncontested: Cents = 0  # paid on the first
+    shared: Cents  # the chips that are divided among the runs
+    uncontested: Cents = 0  # those that nobody matched, which the first run pays
     cards: tuple[Card, ...] = ()
 
 
@@ -148,7 +148,7 @@ def _run(record: HandRecord, result: Result, run: int, room: LedgerInfo) -> Docu
     players = list(_players(hand, result))
     stacks = [_share(player, run, runs) for player in players]
     won = [award for pot in result.pots for award in pot.awards if award.run == run]
-    bet = Decimal(decimal((hand.blinds[:2] or [0])[-1] or hand.chip))
+    bet = _money(hand.big_blind or hand.chip)
     bets = {"small_bet": bet, "big_bet": 2 * bet} if hand.game is Game.OMAHA_HILO else {"min_bet": bet}
     played_at = room.settings.local(hand.played_at or record.entries[0].time)
     return {
@@ -159,7 +159,7 @@ def _run(record: HandRecord, result: Result, run: int, room: LedgerInfo) -> Docu
         **bets,
         "starting_stacks": stacks,
         "actions": list(_actions(hand, players, run, runs)),
-        "winnings": [Decimal(decimal(sum(a.amount for a in won if a.seat == player.seat))) for player in players],
+        "winnings": [_money(sum(each.amount for each in won if each.seat == player.seat)) for player in players],
         "players": [player.name or f"Seat {player.seat}" for player in players],
         "seats": [player.seat for player in players],
         "year": played_at.year,
@@ -244,25 +244,18 @@ def _hand(record: HandRecord, result: Result, room: LedgerInfo) -> Document:
             | {"starting_stack": _money(each.put_in + each.dead)}
             for each in hand.seats
         ]
-        + _the_button_alone(hand),
+        + _empty_button(hand),
         "rounds": [{"id": number} | each for number, each in enumerate(_rounds(hand, result))],
         "pots": list(_pots(hand, result)),
     }
 
 
-def _the_button_alone(hand: Hand) -> list[Document]:
+def _empty_button(hand: Hand) -> list[Document]:
     """`dealer_seat` must be a player's, also where that seat put nothing in and so was not entered."""
     if any(each.seat == hand.button for each in hand.seats):
         return []
-    return [
-        {
-            "id": hand.button,
-            "seat": hand.button,
-            "name": f"Seat {hand.button}",
-            "starting_stack": 0,
-            "is_sitting_out": True,
-        }
-    ]
+    seat = hand.button
+    return [{"id": seat, "seat": seat, "name": f"Seat {seat}", "starting_stack": 0, "is_sitting_out": True}]
 
 
 def _rounds(hand: Hand, result: Result) -> Iterator[Document]:

@@ -74,7 +74,7 @@ def _lines(
     yield from ({"type": "entry", "body": body.decode(errors="replace")} for body in bodies)
 
 
-class _Named(msgspec.Struct):
+class _HistoryItem(msgspec.Struct):
     digest: str
 
 
@@ -82,7 +82,7 @@ class _HandLine(msgspec.Struct):
     """As much of a hand's line as it takes to find its entries."""
 
     id: str
-    history: list[_Named]
+    history: list[_HistoryItem]
 
 
 _HAND_LINES = msgspec.json.Decoder(_HandLine)
@@ -138,20 +138,21 @@ class ExportedChain:
         self._stations.add(base_of(entry.station))
         if entry.version and is_unknown(entry.kind, entry.version):
             self._unknown[digest] = f"it has an entry of kind {printable(entry.kind)[:60]}, version {entry.version}"
-        if entry.kind in (Excused.kind, SetAside.kind):
+        if entry.kind in (Excused.kind, SetAside.kind, Resolution.kind):  # only these are worth unsealing here
             with suppress(RunTwiceError):
-                if isinstance(said := unseal(body).payload, Excused | SetAside):
-                    (self.excused if isinstance(said, Excused) else self._set_aside).add(said.digest)
-        if entry.kind == Resolution.kind:
-            with suppress(RunTwiceError):
-                if isinstance(decided := unseal(body).payload, Resolution) and not decided.counted:
-                    self._left_out.add(decided.station)
+                match unseal(body).payload:
+                    case Excused(digest=other):
+                        self.excused.add(other)
+                    case SetAside(digest=other):
+                        self._set_aside.add(other)
+                    case Resolution(counted=False, station=station):
+                        self._left_out.add(station)
         self._kept.execute("INSERT INTO entries VALUES (?, ?, ?)", (digest, entry.hand_id, body))
 
     def check(self, name: str) -> None:
         """Refuses an entry that this version does not know, and a hand's line that its entries do not bear out."""
-        for digest in self._unknown.keys() - self._set_aside - self.excused:
-            raise _from_a_later_version(self._unknown[digest], name)
+        if unknown := self._unknown.keys() - self._set_aside - self.excused:
+            raise _from_a_later_version(self._unknown[min(unknown)], name)
         with in_english():
             fault = self._first_fault()
         if fault:
@@ -269,8 +270,8 @@ def _read_lines(path: Path) -> Iterator[tuple[Document, bytes]]:
                 yield document, in_order
 
 
-def _from_a_later_version(sign: str, name: str) -> RunTwiceError:
-    message = f"It was written by a newer RunTwice ({sign}). Upgrade to read it. Nothing was imported."
+def _from_a_later_version(evidence: str, name: str) -> RunTwiceError:
+    message = f"It was written by a newer RunTwice ({evidence}). Upgrade to read it. Nothing was imported."
     return RunTwiceError("newer-export", message, name)
 
 

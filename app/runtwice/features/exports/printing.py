@@ -69,17 +69,17 @@ def for_paper(record: HandRecord) -> HandRecord:
     return record if entries == record.entries else HandRecord(entries)
 
 
-def hand_to_print(ledger: Ledger, hand: str) -> HandRecord:
+def _hand_to_print(ledger: Ledger, hand: str) -> HandRecord:
     return for_paper(find_hand(ledger, hand))
 
 
 def print_hand(ledger: Ledger, hand: str, out: Path) -> None:
-    record, paper = hand_to_print(ledger, hand), stationery(ledger)
+    record, paper = _hand_to_print(ledger, hand), stationery(ledger)
     paper.save(out, hand_sheet(record, paper.room))
 
 
 def print_slip(ledger: Ledger, hand: str, seat: int, out: Path, language: str = ENGLISH) -> None:
-    refuse(strangers((record := hand_to_print(ledger, hand)).hand, [seat], "seat"))
+    refuse(strangers((record := _hand_to_print(ledger, hand)).hand, [seat], "seat"))
     paper = stationery(ledger)
     paper.save(out, slip(record, seat, paper.room, language))
 
@@ -91,14 +91,14 @@ def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None)
         hand = hand_of_entry(tx, dispute_id)
     if hand is None:
         raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
-    record, paper = hand_to_print(ledger, hand), stationery(ledger)
+    record, paper = _hand_to_print(ledger, hand), stationery(ledger)
     form = dispute_sheet(record, dispute_of(record, dispute_id), patron, paper.room)
     paper.save(out, form, *([] if record.status is Status.NO_HAND else [hand_sheet(record, paper.room)]))
 
 
 def print_letter(ledger: Ledger, hand: str, dispute_id: str | None, out: Path, by: Signer | None) -> None:
     """Prints the letter to a dispute's patron. That shows their details, so it takes a supervisor."""
-    dispute = dispute_of(record := hand_to_print(ledger, hand), dispute_id)
+    dispute = dispute_of(record := _hand_to_print(ledger, hand), dispute_id)
     patron, paper = patron_details(ledger, by, dispute.id), stationery(ledger)
     paper.save(out, letter(record, dispute, patron, paper.room))
 
@@ -110,7 +110,7 @@ def print_receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> No
 
 def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -> None:
     """Writes the receipt for a release, given by its entry's id or its number on the hand, or for the last."""
-    record = hand_to_print(ledger, hand)
+    record = _hand_to_print(ledger, hand)
     releases = enumerate(record.custody.releases, 1)
     found = [each for number, each in releases if which in (None, each.entry.id, str(number))]
     if not found:
@@ -121,7 +121,7 @@ def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -
 
 def print_payment(ledger: Ledger, hand: str, which: int | None, out: Path) -> None:
     """Writes the receipt for one of a hand's payments of a debt, counted from 1, or for the last."""
-    payments = (record := find_hand(ledger, hand)).custody.payments
+    payments = (record := _hand_to_print(ledger, hand)).custody.payments
     if not payments:
         raise RunTwiceError("not-found", f"No debt on hand {record.number} has been paid.")
     if which is not None and not 1 <= which <= len(payments):

@@ -1,43 +1,45 @@
 """`verify-file` and the podium's scan: what a signature proves, and what has happened since to what it signed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
-from itertools import zip_longest
+from itertools import product, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cryptography import x509
-from msgspec.structs import replace
+from msgspec import structs
 
 from runtwice.books.debts import DebtState
 from runtwice.books.entry import Entry
 from runtwice.books.listing import Search
 from runtwice.books.payloads import DebtMarked, DisputeAdvanced, DisputeStage, MoneyPayload, Released, ShiftClosed
-from runtwice.books.record import HandRecord, Status
+from runtwice.books.record import HandRecord, Status, record_of
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.money import spoken
-from runtwice.features.close.figures import SignedClose
-from runtwice.features.close.report import CloseFound, shift_totals
+from runtwice.features.close.report import close_totals, shift_totals
 from runtwice.features.close.shift import tally
-from runtwice.features.exports.certificates import certificates_of, replace_key
+from runtwice.features.exports.certificates import replace_key
 from runtwice.features.hands.history import in_words
 from runtwice.features.session import Session
 from runtwice.features.staff.settings import settings_in_force
 from runtwice.formats.stored.values import cents
-from runtwice.ledger.store import calendars, chain, search, verify
+from runtwice.ledger.store import calendars, chain, keys, search, verify
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.output.form import Answers, Ask, Field, Form, tick
 from runtwice.output.notes import Note, NoteAction, Section
 from runtwice.output.signing.checking import Proof, check_code, check_file
-from runtwice.output.signing.tokens import Claims, Owed, Totals, code_for, each_pot_once
+from runtwice.output.signing.keys import new_key
+from runtwice.output.signing.tokens import Claims, Owed, Totals, code_for, is_code_for
 from runtwice.output.terms import dotted, on_the_clock, party_name
 from runtwice.output.text import Tone
 
 _MOST_TOLD = 5
+_OUTDATES = MoneyPayload | DebtMarked | Released | DisputeAdvanced  # even if the figures come out the same
 
 # The words for what a code states. The phone's page is given them too.
 WORDS: dict[str, Any] = {
@@ -156,8 +158,20 @@ def check(given: str | Path, certificates: Sequence[x509.Certificate], ledger: L
         return Checked(proof, tuple(_standing(tx, each, settings) for each in proof.claims))
 
 
+def check_by_ledger(given: str | Path, ledger: Ledger) -> Checked:
+    """Checks by the keys that the ledger knows. It stores no key, so a copy that is being audited stays as it is."""
+    with ledger.reading() as tx:
+        own = keys.present_key(tx)
+        certificates = keys.all_certificates(tx, own or new_key("Stand-in"))
+    checked = check(given, certificates, ledger)
+    if own:
+        return checked
+    return Checked(replace(checked.proof, fingerprint=""), checked.standings)  # no placard has a stand-in's
+
+
 def _standing(tx: Transaction, claims: Claims, settings: Settings) -> Standing:
-    if not (digests := [*filter(None, [claims.digest]), *claims.heads.values()]):
+    digests = [*filter(None, [claims.digest]), *claims.heads.values()]
+    if not (digests or claims.period):
         return Standing(InLedger.UNKNOWN)
     if claims.sheet not in ("close", "shift"):
         for record in chain.hand_records(tx, search.ids_called(tx, claims.number)):
@@ -169,27 +183,35 @@ def _standing(tx: Transaction, claims: Claims, settings: Settings) -> Standing:
 
 
 def _of_hand(record: HandRecord, claims: Claims, settings: Settings) -> Standing:
-    later, now = _unseen_by(claims, record), code_for(record)
-    paid = {seat: each_pot_once(each) for seat, each in claims.paid.items()}
-    is_same = now.status == claims.status and (claims.abridged or now.paid == paid)
-    if claims.entries and not claims.abridged:
-        is_same &= (now.held, now.owed) == (claims.held, claims.owed)
-    if not (is_same or later) and (claims.entries or len({each.station for each in record.entries}) == 1):
-        return Standing(InLedger.MISSING, hand_id=record.id)  # a stolen key can sign other figures beside a true digest
-    is_same &= not any(isinstance(e.payload, MoneyPayload | DebtMarked | Released | DisputeAdvanced) for e in later)
+    """A stolen key can sign anything beside a true digest, so the hand must once have stood as the code states."""
+    then = next((each for each in _as_it_may_have_stood(record, claims) if is_code_for(claims, each)), None)
+    if then is None:
+        return Standing(InLedger.MISSING, hand_id=record.id)
+    seen, before, now = {each.digest for each in then.entries}, code_for(then), code_for(record)
+    later = [each for each in record.entries if each.digest not in seen]
+    is_same = stated(before) == stated(now) and not any(isinstance(e.payload, _OUTDATES) for e in later)
     state = InLedger.AS_SIGNED if is_same else InLedger.VOID if record.status is Status.VOID else InLedger.CORRECTED
-    figures = _on_lines(replace(now, agreement=None))
+    figures = _on_lines(now if now.agreement != before.agreement else structs.replace(now, agreement=None))
     is_told = is_same and set(figures) <= set(_on_lines(claims))
     figures += [(name, "nothing") for name, amounts in (("Held", now.held), ("Still owed", now.owed)) if not amounts]
     return Standing(state, [_since(record, each, settings) for each in later], () if is_told else figures, record.id)
 
 
-def _unseen_by(claims: Claims, record: HandRecord) -> list[Entry]:
-    """The entries that the paper's printer did not have. Another station's may sort before its last, and yet be new."""
-    end = [entry.digest for entry in record.entries].index(claims.digest) + 1
-    others = [each for each in record.entries[1:end] if each.station != record.entries[end - 1].station]
-    unseen = end - (claims.entries or end)
-    return [*(others[-unseen:] if unseen > 0 else ()), *record.entries[end:]]
+def _as_it_may_have_stood(record: HandRecord, claims: Claims) -> Iterator[HandRecord]:
+    """The hand as the paper's printer may have had it, the likeliest first.
+
+    The code names the last entry that the printer had. Another station's may sort before that one, and yet have
+    reached the printer later.
+    """
+    end = [entry.digest for entry in record.entries].index(claims.digest)
+    by_station: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in record.entries[: end + 1]:
+        by_station[entry.station].append(entry)
+    own = by_station.pop(record.entries[end].station)
+    beginnings = ([theirs[:count] for count in range(len(theirs) + 1)] for theirs in by_station.values())
+    choices = [[entry for some in (own, *others) for entry in some] for others in product(*beginnings)]
+    choices.sort(key=lambda entries: (len(entries) != claims.entries, -len(entries)))
+    return filter(None, map(record_of, choices))
 
 
 def _since(record: HandRecord, entry: Entry, settings: Settings) -> Since:
@@ -198,29 +220,30 @@ def _since(record: HandRecord, entry: Entry, settings: Settings) -> Since:
 
 def _of_close(tx: Transaction, claims: Claims, settings: Settings) -> Standing:
     """A close is never changed. What can have happened since is to the hands that it handed over."""
-    closes = (each.entry for each in calendars.latest(tx, ShiftClosed))
+    closes = (each.entry for each in calendars.latest(tx, ShiftClosed, from_tables_too=True))
     entry = next((each for each in closes if each.digest == claims.digest), None)
     if not (entry and isinstance(signed := entry.payload, ShiftClosed)):
-        return Standing(InLedger.AS_SIGNED)
+        return Standing(InLedger.MISSING)
+    totals = close_totals(signed.close)
+    if claims.number != str(signed.close.number) or claims.totals not in ({}, totals):
+        return Standing(InLedger.MISSING)
     since = [
         (each.time, said._replace(text=f"Hand {record.number}: {said.text}"))
         for record in chain.hand_records(tx, [each.hand_id for each in signed.close.handed_over])
         for each in record.entries
         if each.time > entry.time and (said := _since(record, each, settings))
     ]
-    signing = CloseFound(signed.close, SignedClose(entry, signed), settings).signing()
-    assert signing
-    return Standing(InLedger.AS_SIGNED, [said for _time, said in sorted(since)], _other_totals(claims, signing.totals))
+    return Standing(InLedger.AS_SIGNED, [said for _time, said in sorted(since)], _other_totals(claims, totals))
 
 
 def _of_report(tx: Transaction, claims: Claims, settings: Settings) -> Standing:
-    """A day's report is as last corrected, so it is worked out again. An earlier code has only its day."""
+    """A day's report is as last corrected, so it is worked out again. A code of version 0.2.0 has only its day."""
     since, until = claims.period or settings.gaming_day(date.fromisoformat(claims.number[:10]))
-    _lines, totals = tally(search.every(tx, Search(since=since, until=until)))
-    is_same = claims.abridged or not claims.period or claims.totals == shift_totals(totals)
-    return Standing(
-        InLedger.AS_SIGNED if is_same else InLedger.CORRECTED, now=_other_totals(claims, shift_totals(totals))
-    )
+    _lines, by_currency = tally(search.every(tx, Search(since=since, until=until)))
+    totals = shift_totals(by_currency)
+    states_totals = claims.totals or (claims.period and not claims.abridged)
+    state = InLedger.CORRECTED if states_totals and claims.totals != totals else InLedger.AS_SIGNED
+    return Standing(state, now=_other_totals(claims, totals))
 
 
 def _other_totals(claims: Claims, totals: Totals) -> list[tuple[str, str]]:
@@ -296,7 +319,7 @@ def _verdict(checked: Checked) -> list[str]:
     return lines
 
 
-def _of_note(checked: Checked) -> list[tuple[Claims, Standing | None]]:
+def _worth_telling(checked: Checked) -> list[tuple[Claims, Standing | None]]:
     """Each sheet, or of many, those that no longer stand as signed."""
     sheets = list(zip_longest(checked.proof.claims, checked.standings))
     if len(sheets) <= _MOST_TOLD:
@@ -306,7 +329,7 @@ def _of_note(checked: Checked) -> list[tuple[Claims, Standing | None]]:
 
 def proof_in_words(checked: Checked) -> Iterator[str]:
     yield from _verdict(checked)
-    for claims, standing in _of_note(checked):
+    for claims, standing in _worth_telling(checked):
         yield " ".join([f"{title_of(claims)}.", *(f"{name}: {figures}." for name, figures in _on_lines(claims))])
         if standing:
             yield _STANDINGS[standing.state]
@@ -314,18 +337,19 @@ def proof_in_words(checked: Checked) -> Iterator[str]:
             if standing.now:
                 yield " ".join(["In the ledger now.", *(f"{name}: {figures}." for name, figures in standing.now)])
     if not checked.proof.refusal:
-        yield f"Compare this fingerprint with the one on the room's placard: {checked.proof.fingerprint}"
+        if checked.proof.fingerprint:
+            yield f"Compare this fingerprint with the one on the room's placard: {checked.proof.fingerprint}"
         yield "A signature does not show that what was entered is what happened at the table."
 
 
 def checked_sections(session: Session, given: str | Path) -> list[Section]:
     """Checks a file, or what a scanner typed, and words the outcome for the floor. A button's target is a hand's id."""
-    checked = check(given, certificates_of(session.ledger), session.ledger)
+    checked = check_by_ledger(given, session.ledger)
     headline, *said = _verdict(checked)
     is_plain = set(checked.in_ledger) <= {InLedger.AS_SIGNED} and not checked.proof.lost_since
     tone = Tone.BAD if not checked.ok else Tone.GOOD if is_plain else Tone.WARN
     sections = [Section("", [Note(headline, " ".join(said), tone=tone)])]
-    for claims, standing in _of_note(checked):
+    for claims, standing in _worth_telling(checked):
         assert standing
         actions = [NoteAction(_("Open the hand"), standing.hand_id)] if standing.hand_id else []
         since = [Note("", each.text, dotted(each.time, each.by)) for each in standing.since]
@@ -343,7 +367,7 @@ def checked_sections(session: Session, given: str | Path) -> list[Section]:
 def key_form(session: Session, file: Path | None = None) -> Form:
     """The form that takes a new key, or the casino's own in `file`."""
 
-    def replace(answers: Answers) -> None:
+    def take_key(answers: Answers) -> None:
         files = (file,) if file else ()
         replace_key(session.ledger, session.signer, files, answers["password"], lost=bool(answers["lost"]))
 
@@ -352,6 +376,6 @@ def key_form(session: Session, file: Path | None = None) -> Form:
         _("Load the casino's key") if file else _("Take a new key"),
         [*password, tick("lost", _("The old key is lost or stolen"))],
         _("Replace the key"),
-        replace,
+        take_key,
         _("What the old key signed still checks. Print a new placard, and give out the new certificate."),
     )

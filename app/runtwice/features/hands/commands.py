@@ -27,13 +27,7 @@ from runtwice.features.hands.search_box import remembering
 from runtwice.features.hands.settling import each_hand, files_argument, report_result
 from runtwice.features.hands.terminal import print_record, search_from, search_options
 from runtwice.features.hands.words import who_won
-from runtwice.features.ledger_commands import (
-    Output,
-    command,
-    pdf_option,
-    warn_if_empty,
-    wrote,
-)
+from runtwice.features.ledger_commands import Output, command, pdf_option, warn_if_empty, wrote
 from runtwice.features.options import Audience, db_option
 from runtwice.features.staff.settings import is_sample, room_settings
 from runtwice.formats.stored.values import optional_decimal
@@ -115,28 +109,17 @@ def list_command(ledger: Ledger, find: str | None, limit: int | None, as_json: b
     if find is not None:
         say(f"Looking for: {understood(wanted, settings)}")
     near = ["Near match"] if any(each.doubts for each in found) else []
-    if rows := [
-        [*_row(hand, settings), *([doubts_in_words(doubts)] if near else [])] for hand, doubts, _amount in found
-    ]:
+    rows = [[*_row(each.hand, settings), *([doubts_in_words(each.doubts)] if near else [])] for each in found]
+    if rows:
         print_table([">Hand", "Played", "Table", "Dealer", ">Runs", ">Total", "Status", "Players", *near], rows)
     if more or not rows:
         say("There are more: raise --limit." if more else "No hands found.")
 
 
-def _row(listing: Listing, settings: Settings) -> tuple[object, ...]:
-    status = ", ".join(dict.fromkeys([listing.status, *listing.concerns]))
-    played_at = on_the_clock(settings, listing.played_at)
-    total = counted_amount(listing.total, listing.currency)
-    return (
-        listing.number,
-        played_at,
-        listing.table,
-        listing.dealer,
-        listing.runs,
-        total,
-        status,
-        who_won(listing.players),
-    )
+def _row(hand: Listing, settings: Settings) -> tuple[object, ...]:
+    status = ", ".join(dict.fromkeys([hand.status, *hand.concerns]))
+    played_at, total = on_the_clock(settings, hand.played_at), counted_amount(hand.total, hand.currency)
+    return hand.number, played_at, hand.table, hand.dealer, hand.runs, total, status, who_won(hand.players)
 
 
 def _written(listing: Listing) -> dict[str, object]:

@@ -87,7 +87,7 @@ class OddChips(NamedTuple):
 
 
 def odd_chips(hand: Hand, pot: UncountedPot) -> OddChips:
-    """With these, the shortest cut comes to the very chips that `settle` would give if the pot were counted."""
+    """Says who gets the odd chips, so that the shortest cut gives what `settle` would if the pot were counted."""
     if len(stacks := stacks_by_seat(pot)) < 2:
         return OddChips()
     most, takers = equal_stacks(pot) - 1, list[int]()
@@ -100,22 +100,22 @@ def odd_chips(hand: Hand, pot: UncountedPot) -> OddChips:
     # Boards, halves and ties each round for themselves, so the shares alone may not show every odd chip.
     is_same_cut = most + 1 == sum(stacks.values())
     if not takers:
-        words = (
-            _("An odd chip goes to {to}.") if is_same_cut else _("One chip left over from a cut in {cut} goes to {to}.")
-        )
+        words = _("An odd chip goes to {to}.")
+        if not is_same_cut:
+            words = _("One chip left over from a cut in {cut} goes to {to}.")
         to = _("the first of {seats} after the button").format(seats=seats_named(tied))
         return OddChips(words.format(cut=_in_words(most + 1), to=to), most == 1, most > 1)
-    chips = _("odd chips") if is_same_cut else _("chips left over from a cut in {cut}")
     if len(set(takers)) > 1:
         words = _("{chips} go in turn to seats {seats}.")
+    elif len(takers) == most > 1:
+        words = _("{chips} go to seat {seat}.")
     elif len(takers) > 1:
-        words = (
-            _("{chips} go to seat {seat}.") if len(takers) == most else _("up to {count} {chips} go to seat {seat}.")
-        )
+        words = _("up to {count} {chips} go to seat {seat}.")
+    elif is_same_cut:
+        words = _("an odd chip goes to seat {seat}.")
     else:
-        words = (
-            _("an odd chip goes to seat {seat}.") if is_same_cut else _("the first of the {chips} goes to seat {seat}.")
-        )
+        words = _("the first of the {chips} goes to seat {seat}.")
+    chips = _("odd chips") if is_same_cut else _("chips left over from a cut in {cut}")
     chips = chips.format(cut=_in_words(most + 1))
     words = words.format(chips=chips, seats=listed(takers), seat=takers[0], count=_in_words(len(takers)))
     return OddChips(sentence(words), len(takers) == most, bool(tied))

@@ -163,10 +163,8 @@ def _pot_in_amounts(hand: Hand, result: Result, pot: Pot) -> Iterator[str]:
         seats=seats_named(pot.seats),
     )
     if result.by_ruling:
-        for award in pot.awards:
-            yield _("The floor awards {amount} to seat {seat}.").format(
-                amount=hand.money(award.amount), seat=award.seat
-            )
+        for won in pot.awards:
+            yield _("The floor awards {amount} to seat {seat}.").format(amount=hand.money(won.amount), seat=won.seat)
         return
     yield from _boards_of(hand, result, pot, one_board=all(each.run for each in pot.divisions))
     for run in (None, *range(1, result.runs + 1)):
@@ -287,11 +285,9 @@ def cutting_steps(hand: Hand, pot: UncountedPot) -> Iterator[str]:
         words = _("the stack for {board}") if each > 1 else _("{board}'s stack")
         stack = words.format(board=run_in_words(hand, run)) if len(runs) > 1 else _("it")
         yield from _cuts_on_a_board(hand, winners, stack)
-    ties = Counter((won.run, won.half) for won in pot.awards)
-    if (
-        hand.table_rules.tie_chips is TieChips.TAKE_TURNS
-        and len({run for (run, _half), n in ties.items() if n > 1}) > 1
-    ):
+    winners_of = Counter((won.run, won.half) for won in pot.awards)
+    tied_boards = {run for (run, _half), count in winners_of.items() if count > 1}
+    if hand.table_rules.tie_chips is TieChips.TAKE_TURNS and len(tied_boards) > 1:
         yield _(
             "But ties take turns: a seat that had more in odd chips from an earlier board's tie goes after the others."
         )

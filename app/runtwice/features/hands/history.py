@@ -34,9 +34,9 @@ def in_words(record: HandRecord, entry: Entry) -> str:
     if not isinstance(said := entry.payload, payloads.HandPayload):
         return office_entry_in_words(entry)
     sentences = [*_about_hand(record, entry, said), _incidents(record, entry)]
-    if isinstance(said, payloads.StatesHand) and said.withdrawn:
-        sentences.append(f"Entered and then changed: {'; '.join(said.withdrawn)}.")
     if isinstance(said, payloads.StatesHand):
+        if said.withdrawn:
+            sentences.append(f"Entered and then changed: {'; '.join(said.withdrawn)}.")
         sentences += _results_shown(said)
     return " ".join(filter(None, sentences))
 

@@ -17,9 +17,9 @@ from runtwice.core.rule_settings import Topic
 from runtwice.features import offered
 from runtwice.features.corrections.commands import count_form, debts_again_form, keep_form, review_form, void_form
 from runtwice.features.corrections.words import changes_made
-from runtwice.features.debts.commands import debt_note
+from runtwice.features.debts.commands import debt_notes
 from runtwice.features.debts.words import overlap_in_words
-from runtwice.features.disputes.words import held_and_whose, standing, topics_cited, why_it_waits
+from runtwice.features.disputes.words import held_and_whose, receiver, standing, topics_cited, why_it_waits
 from runtwice.features.exports.printing import print_hand, print_slip
 from runtwice.features.hands.explanation import every_bet_returned, pot_arithmetic
 from runtwice.features.hands.history import in_words
@@ -44,7 +44,6 @@ from runtwice.output.terms import (
     counted_amount,
     dotted,
     edition,
-    party_name,
     seat_label,
     seat_name,
     seat_state,
@@ -81,9 +80,8 @@ def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
     totals = [Note(total.to, detail=total.why, figure=total.amount) for total in total_summaries(hand, result).values()]
     yield Section(_("Total to each seat"), totals)
     for pot in pots:
-        yield Section(
-            pot.name, [Note(text=each.to, detail=each.why, figure=each.amount) for each in pot.pushes], pot.amount
-        )
+        pushes = [Note(text=each.to, detail=each.why, figure=each.amount) for each in pot.pushes]
+        yield Section(pot.name, pushes, pot.amount)
     if deducted := sum(pot.deducted for pot in result.pots):
         kinds = [Note(text=kind, figure=amount) for kind, amount in drop_by_kind(hand)]
         yield Section(_("The house"), [Note(text=_("Deducted"), figure=hand.money(deducted)), *kinds])
@@ -196,17 +194,14 @@ class HandDetails:
     def notes(self, shown: Statement) -> list[Note]:
         """The notes that go above the payouts, for the version of the hand that is `shown`."""
         notes = list(self._needs()) if shown is self.record.current else [self._looking_back(shown)]
-        return (
-            notes
-            if isinstance(shown.payload, Void | NoHand)
-            else [*notes, verdict(shown.hand, shown.result, shown.approval)]
-        )
+        if not isinstance(shown.payload, Void | NoHand):
+            notes.append(verdict(shown.hand, shown.result, shown.approval))
+        return notes
 
     def history(self, *, digests: bool, versions: bool) -> list[Section]:
         """With `versions`, each earlier statement of the hand has a button that shows it."""
-        stated = {
-            each.entry.id: each for each in self.record.statements if versions and each is not self.record.current
-        }
+        record = self.record
+        stated = {each.entry.id: each for each in record.statements if versions and each is not record.current}
         notes = [
             Note(
                 text=self._told(entry),
@@ -214,18 +209,17 @@ class HandDetails:
                 facts=self._changes(entry),
                 actions=[NoteAction(_("See it as it was then"), stated[entry.id])] if entry.id in stated else [],
             )
-            for entry in self.record.entries
+            for entry in record.entries
         ]
-        remark = [Note(text=self.record.hand.note)] if self.record.hand.note else []
+        remark = [Note(text=record.hand.note)] if record.hand.note else []
         return [Section(_("Every entry, from the first"), notes), Section(_("The dealer's note"), remark)]
 
     def _needs(self) -> Iterator[Note]:
         """A note for each reason that the hand needs attention, with the button that deals with it."""
         record, concerns = self.record, self.record.concerns
         if record.status is Status.VOID:
-            yield Note(
-                status_name(Status.VOID), self._told(record.current.entry), _("It counts in no total."), tone=Tone.BAD
-            )
+            why = self._told(record.current.entry)
+            yield Note(status_name(Status.VOID), why, _("It counts in no total."), tone=Tone.BAD)
         elif record.status is Status.AGREED:
             advice = _("If the table has gone on to another hand, finish this one or void it.")
             yield Note(concern_name(Concern.UNFINISHED), _("No result has been recorded."), advice, tone=Tone.WARN)
@@ -236,9 +230,8 @@ class HandDetails:
             title = status_name(record.status)
             yield Note(title, record.current.payload.note, _("Nothing has been paid."), tone=Tone.BAD)
         if Concern.CONFLICT in concerns:
-            yield Note(
-                concern_name(Concern.CONFLICT), _("It was changed in two places. Choose which stands."), tone=Tone.BAD
-            )
+            advice = _("It was changed in two places. Choose which stands.")
+            yield Note(concern_name(Concern.CONFLICT), advice, tone=Tone.BAD)
             yield from map(self._rival, record.rivals)
         yield from map(self._case, reversed(record.disputes))
         review = [NoteAction(_("Mark reviewed"), review_form(self.session, record))]
@@ -254,7 +247,7 @@ class HandDetails:
             yield Note(concern_name(Concern.HOUSE_MONEY), told, self._signed(moved[-1]), tone=Tone.WARN, actions=review)
         if Concern.OVERLAP in concerns:
             yield self._overlap(*review)
-        yield from (debt_note(self.session, record, number) for number in range(1, len(record.debts) + 1))
+        yield from debt_notes(self.session, record)
 
     def _case(self, dispute: Dispute) -> Note:
         waits = why_it_waits(self.record, dispute, self.session.settings)
@@ -305,10 +298,7 @@ def _slip_form(session: Session, record: HandRecord) -> Form:
         return Printout(title, f"slip-{record.number}-seat-{seat}", write, _("It names no other player."))
 
     title = _("Print a player's slip")
-    seats = {
-        each.seat: dotted(sentence(party_name(each.seat)), record.names.get(each.seat, ""))
-        for each in record.hand.seats
-    }
+    seats = {each.seat: receiver(record, each.seat) for each in record.hand.seats}
     whose = choice("seat", _("Whose?"), seats, next(iter(seats)))
     language = choice("language", _("Language, beside the English"), LANGUAGES, ENGLISH)
     return Form(title, [whose, language], _("Go on"), printout, for_auditors=True)

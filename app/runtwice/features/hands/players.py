@@ -1,6 +1,6 @@
 """A hand in a player's words, for the players' view and the slip. It holds no odds, notes, names or staff matters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from gettext import GNUTranslations
@@ -20,7 +20,6 @@ from runtwice.core.games import FULL_BOARD
 from runtwice.core.hand import Agreement, DeductionKind, Hand
 from runtwice.core.incidents import Incident
 from runtwice.core.language import N_, _, in_english, in_language, listed, seats_named, sentence, times
-from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.core.ranking import best_low, high_name, low_name, shape
 from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share, Step, UncountedPot, Verdict, shares_by_seat
@@ -111,24 +110,24 @@ def shown_of(record: HandRecord) -> HandShown:
 
 def account_of(shown: HandShown | None, language: str = ENGLISH) -> Account:
     """The players' view of a hand, or of a table that has none."""
-    with in_english():
-        english = _account(shown)
-    if language == ENGLISH:
-        return english
-    with in_language(catalogue_of(language)):
-        other = _account(shown)
-    middle, seats = map(Panel.beside, english.middle, other.middle), map(Panel.beside, english.seats, other.seats)
-    return Account(english.top.beside(other.top), tuple(middle), tuple(seats))
+    return _in_two_languages(lambda: _account(shown), language)
 
 
 def slip_of(record: HandRecord, seat: int, language: str = ENGLISH) -> list[Panel]:
-    """The same account for one seat, with how its own hand fared on each board."""
+    """A title, and then the same account for one seat, with how its own hand fared on each board."""
+    slip = _in_two_languages(lambda: _slip(record, seat), language)
+    return [slip.top, *slip.middle]
+
+
+def _in_two_languages(tell: Callable[[], Account], language: str) -> Account:
     with in_english():
-        english = list(_slip(record, seat))
+        english = tell()
     if language == ENGLISH:
         return english
     with in_language(catalogue_of(language)):
-        return list(map(Panel.beside, english, _slip(record, seat)))
+        other = tell()
+    middle, seats = map(Panel.beside, english.middle, other.middle), map(Panel.beside, english.seats, other.seats)
+    return Account(english.top.beside(other.top), tuple(middle), tuple(seats))
 
 
 @cache
@@ -413,7 +412,7 @@ def _winnings(shown: HandShown, paid: Result, seat: int, *, brief: bool = False)
     if not figures[1:]:  # the title has the one figure, and the only pot needs no naming
         named = rows[1:] if pots and len(paid.pots) == 1 else rows
         rows = [row._replace(figure="") for row in named]
-    if held := _held_for(shown, paid, seat):
+    if held := by_seat(held_with_seats(shown.held, paid)).get(seat):
         rows.append(Row(_("Of this, the floor holds"), hand.money(held), tone=Tone.WARN))
     return Panel(Row(seat_label(seat), total, (seat,)), tuple(rows))
 
@@ -435,11 +434,11 @@ def _as_figure(share: Fraction) -> str:
     return "100%" if share == 1 else str(share)
 
 
-def _held_for(shown: HandShown, paid: Result, seat: int) -> Cents:
-    held: Sequence[HeldChips] = shown.held
-    if any(each.seat is None for each in held):  # before Record, the ledger has not said whose they are
-        held = Custody.once_pushed(held, StoredResult.of(paid))
-    return by_seat(held).get(seat, 0)
+def held_with_seats(held: Sequence[HeldChips], paid: Result) -> Sequence[HeldChips]:
+    """Held chips, each with the seat that it is held for. Until the hand is recorded, the ledger names no seats."""
+    if any(each.seat is None for each in held):
+        return Custody.once_pushed(held, StoredResult.of(paid))
+    return held
 
 
 def _why_won(hand: Hand, paid: Result, pots: Sequence[AnyPot], seat: int) -> str:
@@ -510,10 +509,14 @@ def _fared(hand: Hand, paid: Result, run: int, seat: int) -> Iterator[Row]:
         yield Row(_("You lost to {seats}.").format(seats=seats_named(others)), tone=Tone.BAD)
 
 
-def _slip(record: HandRecord, seat: int) -> Iterator[Panel]:
+def _slip(record: HandRecord, seat: int) -> Account:
+    title = dotted(_("Hand {number}").format(number=record.number), seat_label(seat))
+    return Account(Panel(Row(title)), tuple(_slip_panels(record, seat)))
+
+
+def _slip_panels(record: HandRecord, seat: int) -> Iterator[Panel]:
     shown = shown_of(record)._replace(number="")
     hand, paid = shown.hand, _paid(shown)
-    yield Panel(Row(dotted(_("Hand {number}").format(number=record.number), seat_label(seat))))
     yield _account(shown).top
     if paid:
         own = _winnings(shown, paid, seat)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from datetime import UTC, datetime
 
 import msgspec
 
@@ -11,7 +10,6 @@ from runtwice.books.debts import Debt, StoredDebt
 from runtwice.books.disputes import Dispute
 from runtwice.books.payloads import Correction, Settled
 from runtwice.books.record import HandRecord, Statement
-from runtwice.books.settings import Settings
 from runtwice.core.money import Cents, decimal
 from runtwice.core.rule_set import RuleSet
 from runtwice.features.corrections.words import changes_made
@@ -117,24 +115,6 @@ def write_dispute(record: HandRecord, dispute: Dispute) -> Document:
         "video": "saved" if filed.video_saved else "none" if filed.no_video else "unsaved",
         "erased_seats": dispute.erased_seats,
     }
-
-
-def write_register_line(record: HandRecord, number: int, dispute: Dispute, settings: Settings) -> Document:
-    """A dispute for the register, with the deadlines that depend on the room's settings and the time."""
-    hand = record.current.payload.hand
-    where = {"hand": record.id, "number": record.number, "dispute": number, "table": hand.table}
-    return (
-        where
-        | write_dispute(record, dispute)
-        | {
-            "currency": hand.currency,
-            "unreported": dispute.unreported,
-            "due": {duty.name.lower(): due and due.isoformat() for duty, due in dispute.duties(settings).items()},
-            "video_due": dispute.video_due(settings.video_days).isoformat(),
-            "video_overdue": dispute.video_overdue(settings.video_days, datetime.now(UTC)),
-            "to_do": dispute.needs_something,
-        }
-    )
 
 
 def _amounts(amounts: Mapping[int | None, Cents]) -> list[Document]:

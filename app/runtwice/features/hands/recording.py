@@ -57,6 +57,15 @@ class NotPayable(RunTwiceError):
         self.result = result
 
 
+def settle_to_store(hand: Hand) -> Result:
+    """Settles a hand in English, as the ledger has it. If it cannot be paid, the reasons are in the user's language."""
+    with in_english():
+        result = settle(hand)
+    if not result.decided:
+        raise NotPayable(settle(hand))
+    return result
+
+
 def new_hand_id() -> str:
     """A draft has its id from the start, so that a double tap or a retry posts once."""
     return uuid.uuid4().hex
@@ -80,10 +89,7 @@ def record_hand(
             # It would be stored a second time, and from then on answer to the first one's number.
             raise RunTwiceError("id-taken", "This is the number of a stored hand. To change it, correct it.", "id")
         hand = _placed(tx, hand, record)
-        with in_english():
-            result = settle(hand)
-        if not result.decided:
-            raise NotPayable(settle(hand))
+        result = settle_to_store(hand)
         refuse_unsigned_change(record, hand, result)
         queries = [*count_queries(result), *call_queries(record)]
         queries += [*clock_queries(tx, hand.played_at, record), *name_queries(tx, hand.rules)]

@@ -65,15 +65,11 @@ def summary(shown: int, waiting: int) -> str:
 def rows_found(session: Session, found: Sequence[Match]) -> list[Row]:
     reasons, rows = _reasons(session, (each.hand for each in found)), []
     for hand, doubts, amount in found:
-        # Else a pot of 4,000 would seem to have nothing to do with "about 2000".
-        part = (
-            _("a bet, win or side pot of {amount}").format(amount=spoken(amount, hand.currency))
-            if amount and amount != hand.total
-            else ""
-        )
-        rows.append(
-            _row(session, hand, dotted(part, who_won(hand.players), reasons.get(hand.id) or _how_played(hand)), doubts)
-        )
+        detail = dotted(who_won(hand.players), reasons.get(hand.id) or _how_played(hand))
+        if amount and amount != hand.total:  # else a pot of 4,000 would seem to have nothing to do with "about 2000"
+            part = _("a bet, win or side pot of {amount}").format(amount=spoken(amount, hand.currency))
+            detail = dotted(part, detail)
+        rows.append(_row(session, hand, detail, doubts))
     return rows
 
 
@@ -178,5 +174,5 @@ def _objections(record: HandRecord) -> list[str]:
 
 
 def _sentences(*said: str) -> str:
-    """People type a note with no full stop, and it must not run into the next."""
+    """Joins sentences, each once. It adds the full stop that people leave off a note."""
     return " ".join(f"{each}." if each[-1].isalnum() else each for each in dict.fromkeys(filter(None, said)))

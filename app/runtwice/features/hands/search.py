@@ -172,9 +172,8 @@ def understood(wanted: Search, settings: Settings) -> str:
 def _when(when: RoughTime, settings: Settings) -> str:
     if when.is_a_moment:
         return _("played around {time}").format(time=lately(settings, when.middle))
-    return _("played from {since} to {until}").format(
-        since=lately(settings, when.since), until=lately(settings, when.until)
-    )
+    since, until = lately(settings, when.since), lately(settings, when.until)
+    return _("played from {since} to {until}").format(since=since, until=until)
 
 
 def _about(amount: Cents) -> str:

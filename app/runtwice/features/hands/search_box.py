@@ -30,21 +30,13 @@ from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import date_or_time, text, time_of_day
 
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
-_COUNTS = dict(
-    zip(["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], range(1, 11), strict=True)
-)
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_COUNTS = {word: count for count, word in enumerate(_NUMBERS, 1)}
 _ROUGH_COUNTS = {"": 1, "a": 1, "an": 1, "half a": 0.5, "half an": 0.5, "a couple of": 2, "a couple": 2, "a few": 4}
 _UNITS = {"m": _MINUTE, "h": _HOUR, "d": _DAY, "w": 7 * _DAY}
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _PARTS_OF_A_DAY = {"morning": (5, 12), "afternoon": (12, 18), "evening": (17, 24), "night": (18, 30)}  # in hours
-_RANKS = dict(
-    zip(
-        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace"],
-        RANKS,
-        strict=True,
-    )
-)
-_RANKS["deuce"] = "2"
+_RANKS = dict(zip([*_NUMBERS[1:], "jack", "queen", "king", "ace"], RANKS, strict=True)) | {"deuce": "2"}
 _WINNING = {
     "two pair": Category.TWO_PAIR,
     **dict.fromkeys(["set", "trips", "three of a kind"], Category.THREE_OF_A_KIND),
@@ -122,6 +114,7 @@ def remembering(wanted: Search, typed: str, settings: Settings, now: datetime) -
 
 
 def _by_kind(typed: str) -> defaultdict[str, list[str]]:
+    """Sorts the typed words by what they are: a group of `_WORDS`, or what `_kind_of` says."""
     said = defaultdict[str, list[str]](list)
     for found in _WORDS.finditer(" ".join(unicodedata.normalize("NFKC", typed).translate(_TURKISH_I).split())):
         kind = found.lastgroup or ""
@@ -155,6 +148,7 @@ def _kind_of(word: str) -> str:
 
 
 def _only(given: Iterable[str], otherwise: str) -> str:
+    """The one thing that was given, if any. Two that differ are refused with the message `otherwise`."""
     first, *others = list(dict.fromkeys(filter(None, given))) or [""]
     if others:
         raise RunTwiceError("bad-value", otherwise)
@@ -191,10 +185,8 @@ def _when(said: Mapping[str, list[str]], settings: Settings, now: datetime, late
     if within:
         return RoughTime(now - _span(within), now + _MINUTE, _span(within) / 2)
     if ago:
-        leeway = max(10 * _MINUTE, _span(ago) / 2)
-        return RoughTime(
-            now - _span(ago) - leeway, now - _span(ago) + leeway, max(leeway, 20 * _MINUTE), is_a_moment=True
-        )
+        then, leeway = now - _span(ago), max(10 * _MINUTE, _span(ago) / 2)
+        return RoughTime(then - leeway, then + leeway, max(leeway, 20 * _MINUTE), is_a_moment=True)
     period = _whole_day(on, settings, now) if on else None
     if part:
         period = _part_of_a_day(part, on, settings, latest)
@@ -206,10 +198,9 @@ def _when(said: Mapping[str, list[str]], settings: Settings, now: datetime, late
 def _span(words: str) -> timedelta:
     found = _SPAN.fullmatch(words)
     assert found
-    count = (found["count"] or "").strip()
-    return _UNITS[found["unit"][0]] * (
-        ((_COUNTS | _ROUGH_COUNTS).get(count) or float(count)) + (0.5 if found["half"] else 0)
-    )
+    said = (found["count"] or "").strip()
+    count = (_COUNTS | _ROUGH_COUNTS).get(said) or float(said)
+    return _UNITS[found["unit"][0]] * (count + 0.5 if found["half"] else count)
 
 
 def _date(word: str, today: date) -> date:

@@ -1,6 +1,7 @@
 """A hand on one page, and a player's slip for receipt paper."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from itertools import chain
 from typing import BinaryIO
 
@@ -10,6 +11,7 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer
 
 from runtwice.books.debts import Debt
+from runtwice.books.entry import Entry
 from runtwice.books.proposal import as_shown
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import LedgerInfo
@@ -17,13 +19,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
 from runtwice.features.corrections.words import told
-from runtwice.features.debts.words import (
-    debt_headline,
-    overlap_in_words,
-    paid_and_left,
-    what_is_held,
-    who_they_are,
-)
+from runtwice.features.debts.words import debt_headline, overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.features.hands.explanation import arithmetic, pot_arithmetic
 from runtwice.features.hands.players import ENGLISH, Row, slip_of
 from runtwice.features.hands.words import (
@@ -57,13 +53,7 @@ from runtwice.output.pdf.parts import (
 )
 from runtwice.output.signing import tokens
 from runtwice.output.signing.keys import SigningKey
-from runtwice.output.terms import (
-    dotted,
-    edition,
-    run_number,
-    runs_of_each_board,
-    sample_warning,
-)
+from runtwice.output.terms import dotted, edition, run_number, runs_of_each_board, sample_warning
 from runtwice.output.text import Tone
 
 _IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
@@ -110,7 +100,7 @@ def _alerts(record: HandRecord) -> Iterator[str]:
         yield _("Corrected: these figures stand. The first ones are in the history.")
     elif not record.counts:
         yield _("Not paid: this is the hand as it stood.")
-    if len(record.rivals) > 1:
+    if record.is_in_conflict:
         yield _("It was changed in two places, and a supervisor has still to say which stands.")
     if record.held:
         yield what_is_held(record)
@@ -122,7 +112,7 @@ def _particulars(record: HandRecord, room: LedgerInfo) -> Flowable:
     hand = record.hand
     return facts(
         {
-            _("Played"): when(room.settings.local(hand.played_at)) if hand.played_at else "",
+            _("Played"): room_time(room, hand.played_at),
             _("Table"): hand.table,
             _("Dealer"): listed(filter(None, [*record.current.earlier_dealers, hand.dealer])),
             _("Game"): sentence(hand.game_label) + (_(", time-raked") if hand.time_raked else ""),
@@ -168,9 +158,8 @@ def _seats(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
     if not hand.counted:
         notes.append(_("The rest of the middle was not counted.") if counted else _("The middle was not counted."))
     if hand.pot_at_least:
-        notes.append(
-            _("By the dealer's eye, the pot was at least {amount}.").format(amount=hand.money(hand.pot_at_least))
-        )
+        words = _("By the dealer's eye, the pot was at least {amount}.")
+        notes.append(words.format(amount=hand.money(hand.pot_at_least)))
     notes += [f"{kind}, {amount}." for kind, amount in deduction_summaries(hand)]
     if notes:
         yield grid([[text(" ".join(notes))]], [1])
@@ -203,16 +192,28 @@ def _division(hand: Hand, result: Result) -> Iterator[Flowable]:
 
 def history(record: HandRecord, room: LedgerInfo) -> Iterator[Flowable]:
     """Every entry, the debts that stand, and the digest by which the page can be checked against the ledger."""
-    rows = (
-        [when(room.settings.local(each.time)), each.by, told(record, each, room.settings)] for each in record.entries
-    )
+    rows = ([room_time(room, each.time), each.by, told(record, each, room.settings)] for each in record.entries)
     yield heading(_("History and rulings"))
     yield table({_("When"): 15.5, _("Who"): 10, _("What"): 29}, rows)
     notes = [text(_debt(record, debt)) for debt in record.debts]
     notes.append(text(_("Hand id: {id}").format(id=record.id), SMALL))
     if (last := record.entries[-1]).digest:
-        notes += [text(_("Chain digest (SHA-256) of {place}:").format(place=last.place), SMALL), text(last.digest)]
+        notes += chain_digest(last)
     yield grid([[notes]], [1], ("TOPPADDING", (0, 0), (-1, -1), 5))
+
+
+def room_time(room: LedgerInfo, moment: datetime | None) -> str:
+    return when(room.settings.local(moment)) if moment else ""
+
+
+def chain_digest(entry: Entry) -> list[Flowable]:
+    return [text(_("Chain digest (SHA-256) of {place}:").format(place=entry.place), SMALL), text(entry.digest)]
+
+
+def which_hand(record: HandRecord, room: LedgerInfo) -> dict[str, str]:
+    """The facts with which a receipt names its hand."""
+    hand = record.hand
+    return {_("Hand"): record.number, _("Table"): hand.table, _("Played"): room_time(room, hand.played_at)}
 
 
 def _debt(record: HandRecord, debt: Debt) -> str:
@@ -234,7 +235,7 @@ def _slip_parts(record: HandRecord, seat: int, room: LedgerInfo, language: str) 
     yield from _slip_words(head.title, LEAD)
     if name := record.names.get(seat):
         yield text(name, STRONG)
-    yield text(dotted(hand.table, when(room.settings.local(hand.played_at)) if hand.played_at else ""))
+    yield text(dotted(hand.table, room_time(room, hand.played_at)))
     yield text(dotted(sentence(hand.game_label), edition(hand.rules)))
     for title, rows in panels:
         yield Spacer(0, 5)

@@ -13,13 +13,7 @@ from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.features.corrections.words import told
-from runtwice.features.debts.words import (
-    debt_headline,
-    overlap_in_words,
-    paid_and_left,
-    what_is_held,
-    who_they_are,
-)
+from runtwice.features.debts.words import debt_headline, overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.settling import print_incidents, print_result
 from runtwice.formats.input.amounts import read_amount
@@ -103,7 +97,7 @@ def _loose_ends(record: HandRecord) -> Iterator[tuple[str, str]]:
     for number, dispute in enumerate(record.disputes, 1):
         over = " It has reached the room's threshold for reporting." if dispute.over_threshold else ""
         yield f"Dispute {number} is {dispute.stage}.{over}", ""
-    if len(record.rivals) > 1:
+    if record.is_in_conflict:
         yield f"In conflict: entries {', '.join(each.entry.id for each in record.rivals)}.", "yellow"
 
 

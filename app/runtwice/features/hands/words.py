@@ -115,9 +115,9 @@ def verdict_summary(hand: Hand, result: Result, proof: ApprovalProof | None = No
     else:
         tone = {Verdict.REFUSED: Tone.BAD, Verdict.NEEDS_INFORMATION: Tone.ASKING}.get(result.verdict, Tone.WARN)
     question = result.question and _("The players were asked: “{question}”").format(question=result.question)
-    approval = (
-        _("Approved by {by} ({how}).").format(by=hand.floor.by, how=proof_name(proof)) if hand.floor and proof else ""
-    )
+    approval = ""
+    if hand.floor and proof:
+        approval = _("Approved by {by} ({how}).").format(by=hand.floor.by, how=proof_name(proof))
     return VerdictSummary(headline(hand, result), tone, list(grounds(hand, result)), question, approval)
 
 
@@ -209,22 +209,13 @@ def share_changes(before: Result | None, after: Result) -> list[ShareChange]:
     ]
 
 
-def no_debt_without_a_count() -> str:
-    return _("With no count, nobody can say who owes what. To find out, count the hand before you correct it.")
-
-
 def deduction_summaries(hand: Hand) -> list[tuple[str, str]]:
     """Each kind of drop, with its amount."""
     amounts: Counter[tuple[DeductionKind, bool]] = Counter()
     for each in hand.dropped:
         amounts[each.kind, each.taken] += each.amount
-    return [
-        (
-            (_("Already dropped: {kind}") if taken else _("Drop: {kind}")).format(kind=deduction_name(kind)),
-            hand.money(cents),
-        )
-        for (kind, taken), cents in amounts.items()
-    ]
+    words = {True: _("Already dropped: {kind}"), False: _("Drop: {kind}")}
+    return [(words[taken].format(kind=deduction_name(kind)), hand.money(n)) for (kind, taken), n in amounts.items()]
 
 
 def drop_by_kind(hand: Hand) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ import click
 from runtwice.background import Progress
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.options import Audience, about, json_option
+from runtwice.features.options import A_PATH, Audience, about, json_option
 from runtwice.formats.histories.audit import REASONS, Audit, audit_file, write_audit
 from runtwice.output.form import Remark
 from runtwice.output.notes import Row
@@ -50,7 +50,7 @@ def audit_summary(path: Path, rows: Sequence[Row]) -> Remark:
 
 @about(Audience.READERS, "--differences history.txt")
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.argument("files", nargs=-1, required=True, type=A_PATH)
 @click.option(
     "--differences", is_flag=True, help="List only the hands that were paid differently, or that need a look."
 )

@@ -12,9 +12,7 @@ from runtwice.core.cards import Card, pretty_cards
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, seats_named, sentence, times
 from runtwice.core.pots import pot_name
-from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Pot, Result, shares_by_seat
-from runtwice.core.settlement import settle
 from runtwice.features.hands.explanation import pot_if_several, seat_in_pot, share_or_none
 from runtwice.output.notes import Bar, Chart, Segment, Series
 from runtwice.output.terms import counted_amount, dotted, seat_name
@@ -50,14 +48,6 @@ def compare_runs(hand: Hand, runs: int, progress: Progress = unwatched) -> tuple
         return ()
     dealer = Runouts(spot)
     return count_swings(dealer, 1), count_swings(dealer, runs, progress)
-
-
-def result_if_finished(hand: Hand) -> Result | None:
-    """What the hand pays, or None if it cannot be settled yet. It needs no runs to have odds."""
-    try:
-        return settle(hand)
-    except RunTwiceError:
-        return None
 
 
 def payout_table(hand: Hand, odds: Odds, paid: Result | None) -> list[list[str]]:

@@ -13,11 +13,21 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import sentence
 from runtwice.core.money import decimal
 from runtwice.core.problems import RunTwiceError
+from runtwice.core.result import Result
+from runtwice.core.settlement import settle
 from runtwice.features.hands.settling import Hands, each_hand, files_argument, hands_in
 from runtwice.features.options import Audience, about, db_option, json_option
-from runtwice.features.reports.odds import HandOdds, how_sure, outs_in_words, payout_table, pot_title
+from runtwice.features.reports.odds import (
+    HandOdds,
+    compare_runs,
+    hand_odds,
+    how_sure,
+    outs_in_words,
+    payout_table,
+    pot_title,
+)
 from runtwice.formats.input.fields import Document, printable
-from runtwice.output.terminal import DONE, print_json, say_lines
+from runtwice.output.terminal import DONE, print_json, print_table, say, say_lines
 from runtwice.output.terms import dotted, seat_name
 from runtwice.output.text import percent
 
@@ -72,11 +82,6 @@ def _write_swing(found: HandOdds, swing: Swing) -> Document:
 
 
 def print_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> None:
-    from runtwice.output.terminal import (
-        print_table,
-        say,  # rich is slow to load
-    )
-
     hand = found.hand
     say(dotted(sentence(hand.game_label), pretty_cards(hand.board)), "bold")
     say_lines(found.notes)
@@ -144,11 +149,9 @@ def odds_command(files: tuple[Path, ...], runs: int | None, db: str, as_json: bo
 
     The errors are no-odds, cards-needed and deck-exhausted.
     """
-    # numpy is slow to load, and `--help` loads every command.
-    from runtwice.features.reports.odds import compare_runs, hand_odds, result_if_finished
 
     def answer(hand: Hand) -> int:
-        found = hand_odds(hand, result_if_finished(hand))
+        found = hand_odds(hand, _result_if_finished(hand))
         compared = compare_runs(hand, runs) if runs else ()
         if as_json:
             print_json(write_odds(found, compared))
@@ -159,11 +162,19 @@ def odds_command(files: tuple[Path, ...], runs: int | None, db: str, as_json: bo
     each_hand(files, db, as_json, answer, _in_a_file_or_stored)
 
 
+def _result_if_finished(hand: Hand) -> Result | None:
+    """What the hand pays, or None if it cannot be settled yet. It needs no runs to have odds."""
+    try:
+        return settle(hand)
+    except RunTwiceError:
+        return None
+
+
 def _in_a_file_or_stored(given: Path, db: str) -> Hands:
     """The hands in the file of this name, or else the stored hand of this number."""
     if str(given) == "-" or os.path.exists(given):  # noqa: PTH110 (too long a name raises)
         return hands_in(given, db)
-    from runtwice.features.hands.lookup import find_hand
+    from runtwice.features.hands.lookup import find_hand  # a file needs none of the ledger's code
     from runtwice.features.rules.actions import ledger_exists
     from runtwice.ledger.opening import open_to_read
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from itertools import islice
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -17,7 +16,7 @@ from runtwice.core.language import N_, _, ngettext
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.reporting import Report, Span
-from runtwice.features.staff.settings import is_sample, room_settings
+from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.fields import Document
 from runtwice.ledger.store import search
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -55,16 +54,13 @@ class OverPeriod(Generic[_T]):
     since: datetime | None
     until: datetime | None  # not included
     settings: Settings
-    sample: bool
     uncounted: int  # of the period's paid hands
 
 
 def room_report(ledger: Ledger, wanted: Search, progress: Progress = unwatched) -> OverPeriod[RoomReport]:
     with ledger.reading() as tx:
         report = report_on(_outcomes(tx, wanted, progress))
-    return OverPeriod(
-        report, wanted.since, wanted.until, room_settings(ledger), is_sample(ledger), report.room.uncounted
-    )
+    return OverPeriod(report, wanted.since, wanted.until, room_settings(ledger), report.room.uncounted)
 
 
 def who_runs_together(ledger: Ledger, wanted: Search, progress: Progress = unwatched) -> OverPeriod[list[Pair]]:
@@ -72,7 +68,7 @@ def who_runs_together(ledger: Ledger, wanted: Search, progress: Progress = unwat
     with ledger.reading() as tx:
         pairs = pairs_in(_outcomes(tx, wanted, progress), settings)
         uncounted = search.count(tx, replace(wanted, statuses=(*wanted.statuses, Status.UNCOUNTED)))
-    return OverPeriod(pairs, wanted.since, wanted.until, settings, is_sample(ledger), uncounted)
+    return OverPeriod(pairs, wanted.since, wanted.until, settings, uncounted)
 
 
 def _outcomes(tx: Transaction, wanted: Search, progress: Progress) -> Iterator[Outcome | Status]:
@@ -235,7 +231,7 @@ def _player_json(player: Regular) -> Document:
 _THEIR_HANDS: Table[Pair] = Table(
     "hands",
     N_("Their hands"),
-    Pair.each_hand,
+    lambda pair: pair.hands,
     [
         HandLink("number", N_("Hand")),
         Time("", N_("When"), "played_at"),
@@ -293,11 +289,11 @@ PAIRS_REPORT = Report[OverPeriod[list[Pair]]](
                 Aside(
                     "",
                     N_("Latest hands"),
-                    lambda pair: ", ".join(each.number for each in islice(pair.each_hand(), _HANDS_NAMED)),
+                    lambda pair: ", ".join(each.number for each in pair.hands[:_HANDS_NAMED]),
                 ),
                 Column("uncounted"),
                 Column("players", of=lambda pair: list(map(_player_json, pair.players))),
-                Column("hands", of=lambda pair: list(map(_THEIR_HANDS.json, pair.each_hand()))),
+                Column("hands", of=lambda pair: list(map(_THEIR_HANDS.json, pair.hands))),
             ],
             Look.GRID,
             if_empty=N_("Nobody ran it more than once in this period."),

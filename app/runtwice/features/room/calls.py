@@ -1,7 +1,7 @@
 """The floor calls that wait, and what a supervisor can say to one from the podium."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from runtwice.books.listing import Search
@@ -26,13 +26,13 @@ _MOST_SHOWN = 200
 
 @dataclass(frozen=True, slots=True)
 class WaitingCall:
-    """A floor call on a hand that the table has not closed."""
+    """A floor call on a hand that the table has not closed. It stays equal to itself when it is read again."""
 
-    record: HandRecord
+    record: HandRecord = field(compare=False)
     call: CallState
     table: str  # as it was enrolled, whatever its dealer typed. Nothing for the ledger's own
     role: str  # that table's
-    since: datetime  # by the room's clock, since a table's may be wrong
+    since: datetime = field(compare=False)  # by the room's clock, since a table's may be wrong
 
     @property
     def incident(self) -> Incident | None:

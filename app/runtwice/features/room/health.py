@@ -17,6 +17,7 @@ from runtwice.ledger.opening import open_to_watch
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync import intake, roster
 from runtwice.ledger.sync.exchange import FULL_SERVER
+from runtwice.output.terms import some_of
 
 _MOST_NAMED = 5
 _TOO_LONG = timedelta(minutes=1)  # for a call to go unanswered, or an entry unchecked
@@ -85,7 +86,7 @@ def room_health(room: Ledger, silent_after: timedelta, backup_within: timedelta)
     }
     if held:
         found["unsent"].append(f"{held:,} waiting in the inbox")
-    alerts = [Alert(Level.WARNING, check, _some_of(named)) for check, named in found.items() if named]
+    alerts = [Alert(Level.WARNING, check, some_of(named, _MOST_NAMED)) for check, named in found.items() if named]
     if not podium_is_on:  # a room that has closed for the night has no table in touch either
         alerts.append(Alert(Level.CRITICAL if len(silent) < len(tables) else Level.WARNING, "podium", "it is off"))
     if oldest and (waited := abs(podium.now - oldest)) > _TOO_LONG:
@@ -111,7 +112,7 @@ def _of_calls(podium: Podium, podium_is_on: bool) -> Iterator[Alert]:
     if waits := [(each.table, podium.now - each.since) for each in podium.calls if each.call.answer is None]:
         is_grave = not podium_is_on or any(waited > _TOO_LONG for _table, waited in waits)
         named = [f"{podium.name_of(table)} has waited {wait_in_words(waited)}" for table, waited in waits]
-        yield Alert(Level.CRITICAL if is_grave else Level.WARNING, "floor calls", _some_of(named))
+        yield Alert(Level.CRITICAL if is_grave else Level.WARNING, "floor calls", some_of(named, _MOST_NAMED))
 
 
 def _of_the_backup(age: timedelta | None, within: timedelta) -> Iterator[Alert]:
@@ -120,7 +121,3 @@ def _of_the_backup(age: timedelta | None, within: timedelta) -> Iterator[Alert]:
     elif age > within:
         level = Level.CRITICAL if age > 2 * within else Level.WARNING
         yield Alert(level, "backup", f"the last good one is {span_in_words(age)} old")
-
-
-def _some_of(named: list[str]) -> str:
-    return ", ".join(named[:_MOST_NAMED]) + (f" and {more:,} more" if (more := len(named[_MOST_NAMED:])) else "")

@@ -22,7 +22,6 @@ from runtwice.ledger.store.address import Address, WrongPassword, is_this_comput
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import enrolment, invitations, roster
 from runtwice.ledger.sync.invitations import new_code, read_code
-from runtwice.ledger.sync.roster import close_to_strangers
 from runtwice.paths import data_folder, expanded
 from runtwice.saving import replacing
 
@@ -82,7 +81,7 @@ def set_up_room(url: str) -> Ledger:
     room = open_ledger(url)
     try:
         with room.writing() as tx:
-            close_to_strangers(tx)
+            roster.close_to_strangers(tx)
     except BaseException:
         room.close()
         raise
@@ -90,7 +89,7 @@ def set_up_room(url: str) -> Ledger:
 
 
 def make_room_if_missing(url: str) -> Address:
-    """It does not open a room that is there. That would upgrade it, and move its signing key to this computer."""
+    """Leaves a room that is there unopened. To open it would upgrade it, and move its key to this computer."""
     address = address_of_room(url)
     from runtwice.ledger.store.postgres import create_database, holds_a_room
 
@@ -101,9 +100,7 @@ def make_room_if_missing(url: str) -> Address:
 
 
 def _address_of(room: Ledger) -> Address:
-    if room.address is None:
-        raise RunTwiceError("not-a-room", "A room's address starts with postgresql://.", room.location)
-    return room.address
+    return room.address or address_of_room(room.location)  # which refuses a file
 
 
 def server_for_tables(room: Ledger) -> str:

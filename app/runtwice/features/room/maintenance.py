@@ -26,8 +26,8 @@ from runtwice.ledger.sync import roster
 from runtwice.ledger.sync.calls import PODIUM
 from runtwice.ledger.sync.exchange import waiting_to_go
 
-_TICK = 1  # seconds. The waits that it shows go up by the second, and a notification that is lost costs no more
-_BEAT = 3  # seconds. The room takes its podium to be off after five that it misses
+_TICK = 1  # seconds between the podium's full looks, so a lost notification delays a call no longer than that
+_BEAT = 3  # seconds between heartbeats. After five missed ones, the room takes its podium to be off
 log = logging.getLogger(__name__)
 
 

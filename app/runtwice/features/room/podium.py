@@ -25,7 +25,7 @@ from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import last_position, with_no_effect
 from runtwice.ledger.sync import intake, roster
-from runtwice.ledger.sync.calls import on_their_way as calls_on_their_way
+from runtwice.ledger.sync.calls import on_their_way
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.roster import RoomTable
 from runtwice.ledger.upgrade.entries import only_came_early
@@ -83,7 +83,7 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
     """Reads the room for the podium. Given the last look, it reads again only what may have changed."""
     with room.reading() as tx:
         tables, now = roster.all_tables(tx), roster.server_time(tx)
-        mark = last_position(tx), intake.count_waiting(tx), calls_on_their_way(tx)
+        mark = last_position(tx), intake.count_waiting(tx), on_their_way(tx)
         if last and last.mark == mark:
             return replace(last, tables=tables, now=now)
         settings = settings_in_force(tx)

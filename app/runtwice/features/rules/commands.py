@@ -115,7 +115,7 @@ def _report(found: _NamedRules, as_json: bool) -> None:
         say(start_in_words(rules, found.room))
     for waiting in found.waiting:
         _say_waiting(waiting, found.room)
-    print_table(["Rule", "Citation"], rules_in_words(rules, found.currency))
+    print_table(["Rule", "Citation"], [(words, cite) for cite, words in rules_in_words(rules, found.currency).values()])
     for heading, lines in further_rules(rules, found.currency).items():
         say()
         say(heading, "bold")

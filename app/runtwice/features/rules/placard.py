@@ -30,14 +30,9 @@ from runtwice.output.terms import dotted, edition
 
 _TITLE = ParagraphStyle("placard", TITLE, fontSize=44, leading=56, textColor=FELT)
 _SUBTITLE = ParagraphStyle("subtitle", STRONG, fontSize=16, leading=21)
-
-
 _SECTION = ParagraphStyle("section", _SUBTITLE, fontSize=14, textColor=FELT, spaceBefore=18, spaceAfter=3)
-
 _RULE = ParagraphStyle("rule", BODY, fontSize=12.5, leading=16)
-
 _CITE = ParagraphStyle("cite", BODY, textColor=MUTED)
-
 _LINED = [
     ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
     ("LINEABOVE", (0, 0), (-1, -1), 0.4, LINE),
@@ -46,7 +41,6 @@ _LINED = [
 ]
 
 _AGREEING = (Topic.CONSENT, Topic.SIDE_POTS)
-
 _PAYING = (Topic.STUB, Topic.BOARD_CHIP, Topic.HILO_CHIP, Topic.TIE_CHIP, Topic.DEDUCTIONS, Topic.FIRST_BOARD)
 
 
@@ -77,7 +71,7 @@ def _parts(rules: RuleSet, room: LedgerInfo, currency: str) -> Iterator[Flowable
 
 
 def _sections(rules: RuleSet, currency: str) -> dict[str, list[tuple[str, str]]]:
-    said = dict(zip(Topic, rules_in_words(rules, currency), strict=True))
+    said = {topic: (words, cite) for topic, (cite, words) in rules_in_words(rules, currency).items()}
     if all(each.max_runs == each.double_board_runs == 1 for each in (rules, *map(rules.changed_by, rules.by_game))):
         written = [(rules.book[topic].text, rules.cite(topic)) for topic in Topic if has_own_text(rules, topic)]
         return {_("Not in this room"): [(_("Every hand is dealt one board only."), rules.cite(Topic.RUNS)), *written]}

@@ -58,13 +58,8 @@ def room_rules(session: Session) -> RoomRules:
 
 def keeping_form(session: Session) -> Form:
     words = _("Each table deals under the rule set that its set-up names. You can write your own at any time.")
-    return Form(
-        _("Keep to the built-in rules"),
-        [],
-        _("Keep them"),
-        lambda _said: keep_built_in_rules(session.ledger, session.signer),
-        words,
-    )
+    keep = partial(keep_built_in_rules, session.ledger, session.signer)
+    return Form(_("Keep to the built-in rules"), [], _("Keep them"), lambda _answers: keep(), words)
 
 
 def is_built_in(rules: RuleSet) -> bool:
@@ -78,7 +73,7 @@ def listed_name(rules: RuleSet) -> str:
 def in_sections(version: RuleVersion, earlier: RuleSet | None, room: Settings, currency: str) -> list[Section]:
     """A version as the floor view shows it, with what it changed from the earlier one."""
     rules = version.rules
-    cited = [(cite, words) for words, cite in rules_in_words(rules, currency)]
+    cited = list(rules_in_words(rules, currency).values())
     further = [
         Section(heading, [Note(line.about, line.words, detail=line.cite) for line in lines])
         for heading, lines in further_rules(rules, currency).items()

@@ -29,13 +29,13 @@ class Line(NamedTuple):
         return f"{self.about}: {self.words}" if self.about else self.words
 
 
-def rules_in_words(rules: RuleSet, currency: str = "") -> list[tuple[str, str]]:
-    """Each rule with its citation, as the room's own text followed by what the settings do."""
+def rules_in_words(rules: RuleSet, currency: str = "") -> dict[Topic, tuple[str, str]]:
+    """Each rule's citation and words. The words are the room's own text, followed by what the settings do."""
     money, said = _money(rules, currency), dict.fromkeys(Topic, "")
     for each in settings_of(rules):
         if each.topic and each.says:
             said[each.topic] = f"{said[each.topic]} {each.says(rules, money)}".strip()
-    return [(_with_its_text(rules, topic, said[topic]), rules.cite(topic)) for topic in Topic]
+    return {topic: (rules.cite(topic), _with_its_text(rules, topic, said[topic])) for topic in Topic}
 
 
 def _with_its_text(rules: RuleSet, topic: Topic, meaning: str) -> str:
@@ -87,9 +87,8 @@ def _money(rules: RuleSet, currency: str) -> Money:
 def _line(rules: RuleSet, setting: Setting, money: Money) -> Line:
     """One setting in words. The rake and the jackpot get a caption, since their words do not name them."""
     about = _(setting.caption) if isinstance(setting.kind, Group) else ""
-    return Line(
-        about, setting.says(rules, money) if setting.says else "", rules.rake.cite if setting.key == "rake" else ""
-    )
+    cite = rules.rake.cite if setting.key == "rake" else ""
+    return Line(about, setting.says(rules, money) if setting.says else "", cite)
 
 
 def _game_rules(rules: RuleSet, special: GameRules, money: Money) -> Line:
@@ -121,8 +120,8 @@ def _remedies(rules: RuleSet) -> Iterator[Line]:
 
 def rule_book(rules: RuleSet, currency: str = "") -> dict[Topic, tuple[str, str]]:
     """Each rule's citation and text. A setting that a room changed may have no text but its meaning."""
-    meanings = zip(Topic, rules_in_words(rules, currency), strict=True)
-    return {topic: (cite, rules.book[topic].text or meaning) for topic, (meaning, cite) in meanings}
+    meanings = rules_in_words(rules, currency).items()
+    return {topic: (cite, rules.book[topic].text or meaning) for topic, (cite, meaning) in meanings}
 
 
 def offer_in_a_line(hand: Hand) -> str:
@@ -143,9 +142,7 @@ def offer_in_a_line(hand: Hand) -> str:
 
 def rules_by_subject(rules: RuleSet, currency: str) -> dict[str, tuple[str, str]]:
     """The citation and the words, by what they are about."""
-    said = {
-        str(topic): (cite, words) for topic, (words, cite) in zip(Topic, rules_in_words(rules, currency), strict=True)
-    }
+    said = {str(topic): rule for topic, rule in rules_in_words(rules, currency).items()}
     for lines in further_rules(rules, currency).values():
         for line in lines:
             said[line.about if line.about and line.about not in said else line.in_full] = line.cite, line.in_full

@@ -1,9 +1,8 @@
-"""Who may do what: signing in by PIN, and the role check that every service makes."""
+"""Who may do what: signing in by PIN, and the role check that every action makes."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from math import ceil
 
 from runtwice.books.payloads import SignIn, StaffChange, WrongPin
 from runtwice.books.staff import ApprovalProof, Person, Role, Signer, Signing, is_easily_guessed, same_name
@@ -81,7 +80,7 @@ def _start_try(ledger: Ledger, person: Person) -> str:
         if kept.wrong_tries >= FREE_TRIES:
             wait = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(kept.wrong_tries - FREE_TRIES, 10))
             if kept.last_try <= now < kept.last_try + wait:
-                left = ceil(kept.last_try + wait - now)
+                left = kept.last_try + wait - now
                 raise RunTwiceError("too-many-tries", f"Too many wrong PINs. Try again in {left} seconds.", "pin")
         private.note_tries(tx, person.id, kept.wrong_tries + 1, now)
         return kept.hash

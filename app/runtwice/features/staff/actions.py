@@ -17,7 +17,8 @@ from runtwice.formats.input.fields import quoted
 from runtwice.ledger.store import chain, private
 from runtwice.ledger.store.database import Ledger, Transaction
 
-SETS_A_PIN = _FIRST_MANAGER, _ADDED, _PIN_CHANGED = "first manager", "added", "PIN changed"
+_FIRST_MANAGER, _ADDED, _PIN_CHANGED = "first manager", "added", "PIN changed"
+SETS_A_PIN = _FIRST_MANAGER, _ADDED, _PIN_CHANGED
 
 
 def list_staff(ledger: Ledger) -> list[Person]:

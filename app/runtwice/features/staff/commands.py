@@ -1,8 +1,6 @@
 """`staff` and `settings`."""
 
 from dataclasses import replace
-from datetime import datetime
-from functools import partial
 from typing import Any, Literal
 
 import click
@@ -12,13 +10,7 @@ from runtwice.books.staff import Person, Role, Signer
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.history import office_entry_in_words
-from runtwice.features.ledger_commands import (
-    Output,
-    ask_pin,
-    by_option,
-    command,
-    signed,
-)
+from runtwice.features.ledger_commands import Output, ask_pin, by_option, command, signed
 from runtwice.features.options import Audience, about, db_option
 from runtwice.features.staff import actions as staff
 from runtwice.features.staff.log import (
@@ -29,7 +21,7 @@ from runtwice.features.staff.log import (
     settings_changed,
     settings_in_words,
 )
-from runtwice.features.staff.settings import logo_of, read_deadline, room_settings, save_settings, set_logo
+from runtwice.features.staff.settings import OFF, logo_of, read_deadline, room_settings, save_settings, set_logo
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import Reader, bad, flag, quoted, table, text, time_of_day, whole
 from runtwice.formats.stored.values import plain
@@ -40,7 +32,6 @@ from runtwice.output.terms import on_the_clock
 from runtwice.paths import expanded
 
 _MANAGER = '--by "Manager 1"'
-_OFF = ("off", "none")
 
 
 @about(Audience.MANAGERS, "list")
@@ -52,38 +43,38 @@ def staff_command() -> None:
 @command(staff_command, '"Manager 1"')
 def first_manager(ledger: Ledger, name: str) -> Output:
     """Make the first manager. From then on, rulings and changes need a PIN."""
-    return _now(staff.make_first_manager(ledger, name, _new_pin(name)), "made the first manager")
+    return _told(staff.make_first_manager(ledger, name, _new_pin(name)), "made the first manager")
 
 
 @command(staff_command, f'"Supervisor 1" supervisor {_MANAGER}')
 def add(ledger: Ledger, by: Signer, name: str, role: Role) -> Output:
     """Take somebody on."""
-    return _now(staff.add_person(ledger, by, name, role, _new_pin(name)), "added")
+    return _told(staff.add_person(ledger, by, name, role, _new_pin(name)), "added")
 
 
 @command(staff_command, f'"Supervisor 2" manager {_MANAGER}')
 def role(ledger: Ledger, by: Signer, name: str, role: Role) -> Output:
     """Change somebody's role."""
-    return _now(staff.change_role(ledger, by, name, role), "role changed")
+    return _told(staff.change_role(ledger, by, name, role), "role changed")
 
 
 @command(staff_command, f'"Supervisor 1" {_MANAGER}')
 @by_option
 def pin(ledger: Ledger, name: str, by: str) -> Output:
     """Change a PIN: your own, or anyone's if you are a manager."""
-    return _now(staff.change_pin(ledger, signed(ledger, by, to_change_pin=True), name, _new_pin(name)), "PIN changed")
+    return _told(staff.change_pin(ledger, signed(ledger, by, to_change_pin=True), name, _new_pin(name)), "PIN changed")
 
 
 @command(staff_command, f'"Manager 1" podium {_MANAGER}')
 def signs_at(ledger: Ledger, by: Signer, name: str, where: Literal["podium", "tables"]) -> Output:
     """Let somebody sign at the podium only, so that no table holds their PIN, or at the tables too."""
-    return _now(staff.set_podium_only(ledger, by, name, where == "podium"), f"signs at the {where}")
+    return _told(staff.set_podium_only(ledger, by, name, where == "podium"), f"signs at the {where}")
 
 
 @command(staff_command, f'"Supervisor 2" {_MANAGER}')
 def remove(ledger: Ledger, by: Signer, name: str) -> Output:
     """Take somebody off the staff. What they signed stays."""
-    return _now(staff.remove_person(ledger, by, name), "removed")
+    return _told(staff.remove_person(ledger, by, name), "removed")
 
 
 @command(staff_command, opens=open_to_read)
@@ -96,18 +87,13 @@ def list_(ledger: Ledger, as_json: bool) -> None:
 @click.option("--no-sign-ins", is_flag=True, help="Leave out the sign-ins that went well.")
 def log(ledger: Ledger, no_sign_ins: bool, as_json: bool) -> None:
     """List sign-ins, wrong PINs, closes, changes of staff, rules, settings and tables, and resolved conflicts."""
-    settings = room_settings(ledger)
-    when = datetime.isoformat if as_json else partial(on_the_clock, settings)
-    rows = [
-        (
-            when(each.time),
-            each.actor if as_json else each.by,
-            " ".join([office_entry_in_words(each), *changes]),
-            each.kind,
-            *([each.unsigned] if as_json else []),
-        )
-        for each, changes in read_log(ledger, CHANGES if no_sign_ins else EVERYTHING)
-    ]
+    settings, rows = room_settings(ledger), list[list[object]]()
+    for entry, changes in read_log(ledger, CHANGES if no_sign_ins else EVERYTHING):
+        words = " ".join([office_entry_in_words(entry), *changes])
+        if as_json:
+            rows.append([entry.time.isoformat(), entry.actor, words, entry.kind, entry.unsigned])
+        else:
+            rows.append([on_the_clock(settings, entry.time), entry.by, words, entry.kind])
     report_rows(("time", "by", "text", "kind", *(["unsigned"] if as_json else [])), rows, as_json)
 
 
@@ -115,12 +101,12 @@ def _new_pin(name: str) -> str:
     return ask_pin(f"New PIN for {name}", "RUNTWICE_NEW_PIN", confirm=True)
 
 
-def _now(person: Person | Signer, change: str) -> Output:
+def _told(person: Person | Signer, change: str) -> Output:
     return Output({"name": person.name, "role": person.role}, f"{person.name} ({person.role}): {change}.")
 
 
 def _shifts(value: object) -> tuple[Shift, ...]:
-    return () if text(value).lower() in _OFF else tuple(map(_shift, text(value).split(",")))
+    return () if text(value).lower() in OFF else tuple(map(_shift, text(value).split(",")))
 
 
 def _shift(typed: str) -> Shift:
@@ -131,7 +117,7 @@ def _shift(typed: str) -> Shift:
 
 
 def _amount_or_off(value: object) -> Cents | None:
-    return None if text(value).lower() in _OFF else read_amount(value)
+    return None if text(value).lower() in OFF else read_amount(value)
 
 
 SETTING_READERS: dict[str, Reader[Any]] = {
@@ -203,7 +189,7 @@ def settings_command(logo: str | None, by: str | None, db: str, as_json: bool, *
 def _change_logo(ledger: Ledger, by: Signer, typed: str) -> list[str]:
     """Returns a line that says what changed, or none if the logo is as it was."""
     old = logo_of(ledger)
-    set_logo(ledger, by, None if typed.lower() in _OFF else expanded(typed))
+    set_logo(ledger, by, None if typed.lower() in OFF else expanded(typed))
     if (new := logo_of(ledger)) == old:
         return []
     return [f"Logo: {'the old picture' if old else 'none'} → {typed if new else 'none'}."]

@@ -30,13 +30,12 @@ def first_manager_form(ledger: "Ledger", zone: str) -> Form:
 
         return set_up_ledger(ledger, answers["name"], new_pin(answers), answers["time_zone"], answers["second_place"])
 
+    elsewhere = _("On another disk, or a USB stick")
     fields = [
         Field("name", _("Name")),
         *pin_fields(),
         suggested("time_zone", _("Time zone"), zone_names(), zone),
-        Field(
-            "second_place", _("A second folder for the daily backup"), hint=_("On another disk, or a USB stick"), span=2
-        ),
+        Field("second_place", _("A second folder for the daily backup"), hint=elsewhere, span=2),
     ]
     intro = _("Until there is a manager, hands can be dealt and recorded, but nobody can sign for a ruling.")
     return Form(_("Make the first manager"), fields, _("Save"), make, intro, columns=3, dismiss=_("Later"))

@@ -40,15 +40,16 @@ def read_log(ledger: Ledger, kinds: Collection[type[Payload]] = EVERYTHING, most
     with ledger.reading() as tx:
         found, earlier, zone = chain.latest_room_entries(tx, kinds, most), _earlier(tx), calendars.own_zone(tx)
     newest_first = sorted(found, key=lambda each: each.time, reverse=True)
-    return [Logged(entry, changed_by(entry, earlier.get(entry.id, []), zone)) for entry in newest_first]
+    return [Logged(entry, _changes(entry, earlier.get(entry.id, []), zone)) for entry in newest_first]
 
 
 def _earlier(tx: Transaction) -> dict[str, list[Entry]]:
     """For each saving of settings or rules, those before it. A table's own never counted in its room."""
-    counts, so_far, earlier = stations.speaks_for_the_room(tx), dict[tuple[str, ...], list[Entry]](), {}
+    is_the_rooms, earlier = stations.speaks_for_the_room(tx), {}
+    so_far: dict[tuple[str, ...], list[Entry]] = {}
     for entry in chain.room_entries(tx, SettingsChange, HouseRules):
         name = entry.payload.rule_set.name.casefold() if isinstance(entry.payload, HouseRules) else ""
-        subject = entry.kind, name, "" if counts(entry.station) else base_of(entry.station)
+        subject = entry.kind, name, "" if is_the_rooms(entry.station) else base_of(entry.station)
         earlier[entry.id] = so_far.get(subject, [])
         so_far[subject] = [*earlier[entry.id], entry]
     return earlier
@@ -111,7 +112,7 @@ def _rules_changed(old: RuleSet, new: RuleSet) -> list[str]:
     return lines
 
 
-def changed_by(entry: Entry, earlier: Sequence[Entry], own_zone: str) -> list[str]:
+def _changes(entry: Entry, earlier: Sequence[Entry], own_zone: str) -> list[str]:
     """A line for each change that an entry of the log made to those of its kind before it."""
     match entry.payload, earlier[-1].payload if earlier else None:
         case SettingsChange() as new, _:

@@ -22,9 +22,10 @@ from runtwice.ledger.store import calendars, chain
 from runtwice.ledger.store.database import Ledger, Transaction
 
 MOST_SHIFTS = 12
-_LARGEST = 720, 180  # pixels, which is over 300 to the inch as it is printed
+OFF = ("off", "none")
+_LARGEST_LOGO = 720, 180  # pixels, which is over 300 to the inch as it is printed
 _MOST_PIXELS = 25_000_000  # a small file can unpack to gigabytes
-_PIECE = 8_000
+_PIECE = 8_000  # characters. A logo is stored in pieces of this length
 _MINUTES_IN = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 _LONGEST_ADDRESS = 200
 _WEB_ADDRESS = re.compile(r"https://[\w-]+(\.[\w-]+)+(:\d+)?([/?][\w.~%!$&'()*+,;=:@/?-]*)?", re.ASCII)
@@ -50,7 +51,7 @@ def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
         time_zone=zone_called(settings.time_zone.strip()),
         dispute_threshold=typed_amount(settings.dispute_threshold, "dispute_threshold"),
         appeal_to=typed(settings.appeal_to, "appeal_to"),
-        shifts=_checked(settings.shifts),
+        shifts=_checked_shifts(settings.shifts),
         check_page=_web_address(settings.check_page.strip()),
         second_over=settings.second_over and typed_amount(settings.second_over, "second_over"),
     )
@@ -60,7 +61,7 @@ def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
         return settings_in_force(tx)
 
 
-def _checked(shifts: Sequence[Shift]) -> tuple[Shift, ...]:
+def _checked_shifts(shifts: Sequence[Shift]) -> tuple[Shift, ...]:
     named = tuple(Shift(typed(name, "shifts", required=True), starts) for name, starts in shifts)
     if len(named) > MOST_SHIFTS:
         raise RunTwiceError("bad-value", f"A day has at most {MOST_SHIFTS} shifts.", "shifts")
@@ -72,7 +73,7 @@ def _checked(shifts: Sequence[Shift]) -> tuple[Shift, ...]:
 def _web_address(given: str) -> str:
     """A browser checks signatures only on a page that came by HTTPS, so that is taken if no scheme is given."""
     address = re.sub(r"(?i)\A(https://|(?![a-z]+://))", "https://", given)
-    if given.lower() in ("", "off", "none"):
+    if given.lower() in ("", *OFF):
         return ""
     if not address.startswith("https://"):
         why = "It must start with https://, since a phone checks nothing on any other page."
@@ -87,7 +88,7 @@ def _web_address(given: str) -> str:
 
 def read_deadline(value: object) -> int | None:
     """Reads a time such as `48 hours` or `8w` as minutes. Nothing, or `off`, is no deadline."""
-    if (words := text(value).lower()) in ("", "off", "none"):
+    if (words := text(value).lower()) in ("", *OFF):
         return None
     found = re.fullmatch(r"([0-9]{1,6}) *(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)", words)
     if not found:
@@ -161,7 +162,7 @@ def _as_png(file: io.BufferedIOBase) -> bytes:
         picture = ImageOps.exif_transpose(unread).convert("RGBA")
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise ValueError from error
-    picture.thumbnail(_LARGEST)
+    picture.thumbnail(_LARGEST_LOGO)
     on_white = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
     on_white.convert("RGB").save(out := io.BytesIO(), "PNG")
     return out.getvalue()

@@ -15,7 +15,7 @@ from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
 from runtwice.formats.histories.files import hand_texts
-from runtwice.formats.histories.transcript import SeatedPlayer, Transcript, unreadable
+from runtwice.formats.histories.transcript import SeatedPlayer, Transcript, other_game, unreadable
 from runtwice.formats.input.fields import Document, printable
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.stored.hand import write_hand
@@ -196,7 +196,7 @@ def _rebuilt(transcript: Transcript, site: str, number: str) -> Hand:
         raise RunTwiceError("no-showdown", "Everyone else folded, so there was no showdown.")
     board, runs = _boards(transcript)
     if transcript.double_board and len(transcript.boards) > 2:
-        raise RunTwiceError("other-game", "Betting on more than two boards is not judged.")
+        raise other_game("Betting on more than two boards is not judged.")
     agreed = len(runs) > 1 and not transcript.double_board
     hand = Hand(
         rules=built_in("pokerstars-online") if site == "PokerStars" else built_in(),
@@ -239,9 +239,8 @@ def _dealt_in(transcript: Transcript) -> list[SeatedPlayer]:
 
 def _refuse_another_total(transcript: Transcript, seats: tuple[Seat, ...]) -> None:
     """The bets must make the stated pot. That may hold an uncalled bet, or lack all of it or the part above an ante."""
-    hand = Hand(
-        rules=built_in(), currency=printable(transcript.currency), seats=seats, middle=(MiddlePot(transcript.added),)
-    )
+    middle = (MiddlePot(transcript.added),)
+    hand = Hand(rules=built_in(), currency=printable(transcript.currency), seats=seats, middle=middle)
     uncalled = sum(uncalled_bet(hand).values()) if len(seats) > 1 else hand.total
     returned = (0, uncalled, _returned(transcript))
     if transcript.total is not None and hand.total - transcript.total not in returned:
@@ -262,7 +261,7 @@ def _boards(transcript: Transcript) -> tuple[tuple[Card, ...], tuple[Run, ...]]:
     if len(boards) > 1:
         shared = sum(len(set(cards)) == 1 for cards in zip(*boards, strict=True))
     if shared not in STREET_WITH:
-        raise RunTwiceError("other-game", "Boards that share a part of the flop are not judged.")
+        raise other_game("Boards that share a part of the flop are not judged.")
     return boards[0][:shared], tuple(Run(board[shared:]) for board in boards if board[shared:])
 
 

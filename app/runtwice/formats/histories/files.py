@@ -50,7 +50,8 @@ def hand_texts(path: Path) -> Iterator[tuple[str, HandText]]:
     with open_file(path) as stream:
         try:
             for member, source in _members(name, stream):
-                for hand_text in _hand_texts(_lines(source), opening := []):
+                opening.clear()
+                for hand_text in _hand_texts(_lines(source), opening):
                     found = True
                     yield member, hand_text
         except (OSError, EOFError, csv.Error, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:

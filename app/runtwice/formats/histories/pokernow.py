@@ -20,6 +20,7 @@ from runtwice.formats.histories.transcript import (
     cut_off,
     game_in,
     limit_in,
+    other_game,
     unreadable,
 )
 from runtwice.formats.input.fields import moment, quoted
@@ -61,7 +62,7 @@ def read_pokernow(rows: Sequence[LogRow]) -> Transcript:
     if not (start and start[0].endswith("--") and rows[end].entry == f"-- ending hand #{start['number']} --"):
         raise cut_off()
     if len({board["second"] for row in rows[:end] if (board := _BOARD.match(row.entry))} - {None}) > 1:
-        raise RunTwiceError("other-game", "A double board that is also run twice is not judged.")
+        raise other_game("A double board that is also run twice is not judged.")
     title = start["title"].partition("(dealer:")[0]
     transcript = Transcript(game=game_in(title), limit=limit_in(title))
     with suppress(RunTwiceError):

@@ -20,6 +20,7 @@ from runtwice.formats.histories.transcript import (
     cut_off,
     game_in,
     limit_in,
+    other_game,
     unreadable,
 )
 
@@ -109,7 +110,7 @@ def _numbered(sections: Sequence[Sequence[str]]) -> Iterator[str]:
     """The lines of each section, with FIRST, SECOND or THIRD put into its mark."""
     names = [name for name in _RUNS if name]
     if len(sections) > len(names):
-        raise RunTwiceError("other-game", "A hand with more than three boards is not judged.")
+        raise other_game("A hand with more than three boards is not judged.")
     for name, (mark, *rest) in zip(names, sections, strict=False):
         yield from (mark.replace("*** ", f"*** {name} ", 1), *rest)
 

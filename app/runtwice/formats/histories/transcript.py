@@ -127,9 +127,7 @@ class Transcript:
                 player.in_front = 0
 
 
-@lru_cache(maxsize=4096)
-def _cents_in(digits: str) -> Cents:
-    return read_amount(digits)
+_cents_in = lru_cache(maxsize=4096)(read_amount)
 
 
 def amount_of(found: re.Match[str]) -> Cents:
@@ -144,25 +142,25 @@ def cut_off() -> RunTwiceError:
     return RunTwiceError("cut-off", "Only a part of the hand is in the file.")
 
 
+def other_game(why: str) -> RunTwiceError:
+    return RunTwiceError("other-game", why)
+
+
 def game_in(title: str) -> Game:
     found = [*_GAMES.finditer(title.lower())]
     if not found:
-        raise _other_game("The history names no game that RunTwice knows.")
+        raise other_game("The history names no game that RunTwice knows.")
     last = found[-1]
     if last["other"]:
-        raise _other_game(f"{last['other'].title()} games are not judged, only hold'em and Omaha.")
+        raise other_game(f"{last['other'].title()} games are not judged, only hold'em and Omaha.")
     if not last["omaha"]:
         return Game.SHORT_DECK if last["short_deck"] else Game.HOLDEM
     hole_cards = int(last["before"] or last["after"] or (5 if last["courchevel"] else 4))
     if game := _OMAHAS.get((hole_cards, bool(last["hilo"]))):
         return game
-    raise _other_game("Six-card Omaha hi-lo is not judged.")
+    raise other_game("Six-card Omaha hi-lo is not judged.")
 
 
 def limit_in(title: str) -> Limit:
     named = [found.lastgroup for found in _LIMITS.finditer(title.lower())]
     return _LIMIT_NAMED[named[-1] or "no"] if named else Limit.NO_LIMIT
-
-
-def _other_game(why: str) -> RunTwiceError:
-    return RunTwiceError("other-game", why)

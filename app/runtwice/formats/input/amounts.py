@@ -33,9 +33,8 @@ _WRITTEN = {
     "zar": "rand",
 }
 _SIGN_OF = {written: sign for sign, others in _WRITTEN.items() for written in (sign, *others.split())}
-_CODES = {*re.findall(r"\b[a-z]{3}\b", " ".join(_WRITTEN[sign] for sign in ("$", "¥", "kr")))} - {
-    "yen"
-}  # USD is not CAD
+# These share signs, but no two are the same currency: USD is not CAD.
+_CODES = {"usd", "cad", "aud", "nzd", "hkd", "sgd", "mxn", "mop", "jpy", "cny", "sek", "nok", "dkk", "isk"}
 _HUNDREDTHS = {"¢": "", "c": "", "ct": "", "cent": "", "cents": "", "p": "£", "pence": "£"}  # of which currency
 _NO_CURRENCY = "¢₥₰"  # Unicode counts these as currencies, but each is a fraction of one
 _MARKED = re.compile(

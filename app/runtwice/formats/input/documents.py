@@ -71,16 +71,14 @@ class DocumentText:
 
 def open_file(path: Path) -> io.BufferedReader:
     try:
-        if is_ledger_in_use(path):
-            raise RunTwiceError(
-                "bad-file", "This is a ledger that is in use. Choose another file.", printable(str(path))
-            )
-        return path.open("rb")
+        if not is_ledger_in_use(path):
+            return path.open("rb")
+        why = "This is a ledger that is in use. Choose another file."
     except FileNotFoundError:
-        raise RunTwiceError("bad-file", "There is no such file.", printable(str(path))) from None
+        why = "There is no such file."
     except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise RunTwiceError("bad-file", f"It cannot be read: {cause}.", printable(str(path))) from None
+        why = f"It cannot be read: {error.strerror if isinstance(error, OSError) else error}."
+    raise RunTwiceError("bad-file", why, printable(str(path)))
 
 
 def as_text(stream: io.BufferedReader) -> TextIO:

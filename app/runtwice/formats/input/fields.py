@@ -182,9 +182,8 @@ def in_one_currency(reader: Reader[_T]) -> Reader[_T]:
 
     def read(value: object) -> _T:
         items = value.items() if isinstance(value, Mapping) else ()
-        with one_currency(
-            next((item for key, item in items if str(key).strip().lower() == "currency" and isinstance(item, str)), "")
-        ):
+        stated = (item for key, item in items if str(key).strip().lower() == "currency" and isinstance(item, str))
+        with one_currency(next(stated, "")):
             return reader(value)
 
     return read
@@ -252,6 +251,7 @@ _GAME_WORDS = {
     "6": "6 six",
     "": "card cards the poker",
 }
+_LONGEST_GAME = 100  # characters. A longer text is no game, and would be slow to search for stakes
 _OUT_OF_SCOPE = re.compile(r"draw|dramaha|sviten|badugi|bad(eu|a)ce?y|lowball|stud|razz|horse")
 _BLIND = r"(?:[A-Z]{0,2}[^\w\s/().,-])?[.,]?\d[\d.,]*(?:[^\w\s/()-]|[cp])?"
 _STAKES = re.compile(
@@ -266,7 +266,7 @@ def game(value: object) -> Game | Implied:
         return Game(typed)
     if _OUT_OF_SCOPE.search(squeezed(typed)):
         raise bad(f"{quoted(value)} is out of scope. RunTwice is for flop games, and not for draw or stud games.")
-    stakes = _STAKES.search(typed) if len(typed) < LONGEST_LIST else None
+    stakes = _STAKES.search(typed) if len(typed) < _LONGEST_GAME else None
     words = _game_words(typed.replace(stakes[0], " ", 1) if stakes else typed)
     limits = words & set(Limit)
     named = {each for needed, allowed, each in _game_names() if needed <= words - limits <= allowed}
@@ -313,29 +313,16 @@ def _game_names() -> list[tuple[frozenset[str], frozenset[str], tuple[Game, Layo
     """For each name of each game: the words that it needs, and those with the others that are true of the game."""
     found = []
     for each, layout in product(Game, LAYOUTS):
-        true_of_it = {
-            "hilo" if each.is_hilo else "hi",
-            *(("omaha", str(each.hole_cards)) if each.is_omaha else ("holdem",)),
-        }
+        family = {"omaha", str(each.hole_cards)} if each.is_omaha else {"holdem"}
+        true_of_it = family | {"hilo" if each.is_hilo else "hi"}
         for words in map(_game_words, _names_of(each, layout)):
             found.append((words, words | true_of_it, (each, layout)))
     return found
 
 
-_MONTHS = (
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-)
+# Not `calendar.month_name`, which follows the computer's language.
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = _MONTH_NAMES.split()
 _MONTH = rf"(?P<name>(?:{'|'.join(month[:3] for month in _MONTHS)})[a-z]*)\.?"
 _DATES = (
     r"(?P<year>\d{4})(?P<mark>[-/.]?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d)",
@@ -372,8 +359,9 @@ def date_or_time(value: object) -> date | datetime:
     if not (found := next(filter(None, (re.fullmatch(each + _THEN_THE_CLOCK, typed) for each in _DATES)), None)):
         raise _no_moment(value)
     parts = found.groupdict()
-    names = [number for number, name in enumerate(_MONTHS, 1) if name.startswith(parts.get("name") or "-")]
-    day, month = int(parts["day"]), int(parts.get("month") or sum(names))
+    day, month = int(parts["day"]), int(parts.get("month") or 0)
+    if "name" in parts:
+        month = next((number for number, name in enumerate(_MONTHS, 1) if name.startswith(parts["name"])), 0)
     if "either" in parts and day != month and max(day, month) <= len(_MONTHS):
         raise bad(f"{quoted(value)} could have the day or the month first. Write it in ISO 8601 form, as 2026-06-01.")
     if "either" in parts and month > len(_MONTHS):

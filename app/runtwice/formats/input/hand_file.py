@@ -39,17 +39,14 @@ _count = whole(1, LONGEST_LIST)
 
 
 def _by_key(advice: dict[str, str]) -> dict[str, str]:
+    """Gives each of several wrong keys, written together with spaces between, the advice that they share."""
     return {key: words for keys, words in advice.items() for key in keys.split()}
 
 
 _SEATS = 'List them as seats = [{ seat = 1, name = "A", put_in = 100, all_in = true, cards = "As Kd" }, …].'
-
 _AGREEMENT = "Write what was agreed as agreement = { runs = 2, yes = [1, 2] }."
-
 _RUNS = 'Write each run\'s own cards, as runs = ["2s 4d", "Qh Qc"].'
-
 _WINNERS = "Name each run's winner by seat, as runs = [{ high = [[1]] }, { high = [[2]] }]."
-
 _ANTES = "Count an ante that everyone posts in each seat's put_in. One that a seat posts for all is its dead = 10."
 _NOT_THE_POT = "Money that does not go through the pot is not entered. A note can mention it."
 

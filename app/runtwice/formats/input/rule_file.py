@@ -9,31 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, assert_never
 
+from runtwice.core import rule_settings as kinds
 from runtwice.core.games import Game, Limit
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet, settings_by_game
-from runtwice.core.rule_settings import (
-    ANY,
-    Amount,
-    Blinds,
-    Count,
-    Group,
-    ListOf,
-    Moment,
-    Number,
-    OneOf,
-    Overrides,
-    Percent,
-    Rule,
-    Several,
-    Text,
-    Topic,
-    ValueKind,
-    YesNo,
-    settings_of,
-    unnumbered_rule,
-)
+from runtwice.core.rule_settings import ANY, Rule, Topic, ValueKind, settings_of, unnumbered_rule
 from runtwice.formats.input import fields
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.documents import read_document
@@ -89,12 +70,13 @@ def _shipped(path: Path) -> RuleSet:
     return _extended(built_in(settings.pop("extends")), settings)
 
 
-def find_rules(value: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> RuleSet:
-    """The rule set given by a built-in name, a file's path from `folder`, a saved name, or a table of settings."""
-    return _find(value, folder, saved_rules, ())
+def find_rules(
+    value: object, folder: Path = Path(), saved_rules: SavedRules | None = None, lineage: tuple[Path, ...] = ()
+) -> RuleSet:
+    """The rule set given by a built-in name, a file's path from `folder`, a saved name, or a table of settings.
 
-
-def _find(value: object, folder: Path, saved_rules: SavedRules | None, lineage: tuple[Path, ...]) -> RuleSet:
+    `lineage` has the files that extend it, so that a circle of them is refused.
+    """
     if isinstance(value, Mapping):
         return _own_rules(read_rule_keys(value), "room", folder, saved_rules, lineage)
     name = text(str(value) if isinstance(value, Path) else value)
@@ -131,7 +113,7 @@ def _from_file(path: Path, saved_rules: SavedRules | None, lineage: tuple[Path, 
 def _own_rules(
     settings: Document, name: str, folder: Path, saved_rules: SavedRules | None, lineage: tuple[Path, ...]
 ) -> RuleSet:
-    base = _find(settings.pop("extends", DEFAULT_RULES), folder, saved_rules, lineage)
+    base = find_rules(settings.pop("extends", DEFAULT_RULES), folder, saved_rules, lineage)
     rules = based_on(base, settings.get("name") or name, settings)
     refuse(rule_faults(rules))
     return rules
@@ -157,32 +139,32 @@ def _extended(base: RuleSet | None, settings: Document) -> RuleSet:
 
 def setting_reader(kind: ValueKind) -> Reader[Any]:
     match kind:
-        case Count(least, most):
+        case kinds.Count(least, most):
             return _or_word(ANY, whole(least, most), None)
-        case Number(least, most):
+        case kinds.Number(least, most):
             return whole(least, most)
-        case Text():
+        case kinds.Text():
             return text
-        case Moment():
+        case kinds.Moment():
             return moment
-        case Overrides():
+        case kinds.Overrides():
             read = table({key: setting_reader(each.kind) for key, each in settings_by_game().items()})
             return lambda value: tuple(sorted(read(value).items()))
-        case Amount(or_word=word):
+        case kinds.Amount(or_word=word):
             return _or_word(word, read_amount, word) if word else read_amount
-        case Percent():
+        case kinds.Percent():
             return _percent
-        case Blinds():
+        case kinds.Blinds():
             return fields.blinds
-        case YesNo():
+        case kinds.YesNo():
             return flag
-        case OneOf(words):
+        case kinds.OneOf(words):
             return _WITH_NICKNAMES.get(words) or choice(words)
-        case Several(words):
+        case kinds.Several(words):
             return list_of(choice(words))
-        case Group(of):
+        case kinds.Group(of):
             return _group_reader(of)
-        case ListOf(of, or_any=or_any):
+        case kinds.ListOf(of, or_any=or_any):
             item, first = _group_reader(of), next(settings_of(of)).written
             items = list_of(lambda value: item({first: value} if isinstance(value, str) else value))
             return _or_word(ANY, items, (of(),)) if or_any else items
@@ -213,9 +195,8 @@ def _percent(value: object) -> Decimal:
 
 
 def _rule(value: object) -> Rule:
-    return record(Rule, {"cite": text, "text": text}, ["cite"])(
-        value if isinstance(value, Mapping) else {"cite": value}
-    )
+    read = record(Rule, {"cite": text, "text": text}, ["cite"])
+    return read(value if isinstance(value, Mapping) else {"cite": value})
 
 
 read_rule_keys = in_one_currency(

@@ -43,7 +43,7 @@ class TableSetup:
     hand: Hand  # what every hand at this table starts as
     seats: int = USUAL_SEATS
     names: Mapping[int, str] = field(default_factory=dict)
-    games: tuple[Variant, ...] = field(default=(), compare=False)  # that its file says it spreads
+    games: tuple[Variant, ...] = field(default=(), compare=False)  # the games that its file lists
 
 
 def variant_of(hand: Hand) -> Variant:

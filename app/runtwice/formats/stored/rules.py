@@ -11,30 +11,10 @@ from typing import Annotated, Any, assert_never
 import msgspec
 from msgspec import Meta, convert
 
+from runtwice.core import rule_settings as kinds
 from runtwice.core.money import decimal
 from runtwice.core.rule_set import RuleSet, settings_by_game
-from runtwice.core.rule_settings import (
-    ANY,
-    Amount,
-    Blinds,
-    Count,
-    Group,
-    ListOf,
-    Moment,
-    Number,
-    OneOf,
-    Overrides,
-    Percent,
-    Rule,
-    Setting,
-    Several,
-    Text,
-    Topic,
-    ValueKind,
-    YesNo,
-    settings_of,
-    unnumbered_rule,
-)
+from runtwice.core.rule_settings import ANY, Rule, Setting, Topic, ValueKind, settings_of, unnumbered_rule
 from runtwice.formats.input.fields import Document, bad, printable
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.stored.values import Decimals, Printable, cents
@@ -57,31 +37,31 @@ def stored_rules(document: object) -> RuleSet:
 
 def _read(kind: ValueKind, value: object) -> object:
     match kind:
-        case Count(least, most):
+        case kinds.Count(least, most):
             return None if value == ANY else convert(value, Annotated[int, Meta(ge=least, le=most)])
-        case Number(least, most):
+        case kinds.Number(least, most):
             return convert(value, Annotated[int, Meta(ge=least, le=most)])
-        case Text():
+        case kinds.Text():
             return convert(value, Printable)
-        case Moment():
+        case kinds.Moment():
             return convert(value, Annotated[datetime, Meta(tz=True)])
-        case Overrides():
+        case kinds.Overrides():
             return tuple(sorted(_values(settings_by_game().values(), convert(value, dict[str, Any])).items()))
-        case Amount(or_word=word):
+        case kinds.Amount(or_word=word):
             return word if word and value == word else cents(convert(value, Decimals))
-        case Percent():
+        case kinds.Percent():
             return Decimal(convert(value, _Percentage))
-        case Blinds():
+        case kinds.Blinds():
             return tuple(map(cents, convert(value, list[Decimals])))
-        case YesNo():
+        case kinds.YesNo():
             return convert(value, bool)
-        case OneOf(words):
+        case kinds.OneOf(words):
             return convert(value, words)
-        case Several(words):
+        case kinds.Several(words):
             return tuple(convert(each, words) for each in convert(value, list[str]))
-        case Group(of):
+        case kinds.Group(of):
             return of(**_values(settings_of(of), convert(value, dict[str, Any])))
-        case ListOf(of):
+        case kinds.ListOf(of):
             return tuple(of(**_values(settings_of(of), each)) for each in convert(value, list[dict[str, Any]]))
     assert_never(kind)
 
@@ -97,7 +77,7 @@ def write_rules(rules: RuleSet) -> Document:
     """A rule set as it is stored, with every setting that has a value."""
     written: Document = {key: getattr(rules, key) for key in _NAMES}
     for each in settings_of(rules):
-        if (value := getattr(rules, each.key)) is not None or isinstance(each.kind, Count):
+        if (value := getattr(rules, each.key)) is not None or isinstance(each.kind, kinds.Count):
             written[each.key] = _write_setting(each.kind, value)
     written["book"] = {str(topic): {"cite": rules.book[topic].cite, "text": rules.book[topic].text} for topic in Topic}
     return written
@@ -105,25 +85,25 @@ def write_rules(rules: RuleSet) -> Document:
 
 def _write_setting(kind: ValueKind, value: Any) -> Any:
     match kind:
-        case Count():
+        case kinds.Count():
             return ANY if value is None else value
-        case Amount():
+        case kinds.Amount():
             return decimal(value) if isinstance(value, int) else value
-        case Moment():
+        case kinds.Moment():
             return value.isoformat()
-        case Overrides():
+        case kinds.Overrides():
             return {key: _write_setting(settings_by_game()[key].kind, each) for key, each in value}
-        case Percent() | OneOf():
+        case kinds.Percent() | kinds.OneOf():
             return str(value)
-        case Blinds():
+        case kinds.Blinds():
             return list(map(decimal, value))
-        case YesNo() | Number() | Text():
+        case kinds.YesNo() | kinds.Number() | kinds.Text():
             return value
-        case Several():
+        case kinds.Several():
             return list(map(str, value))
-        case Group():
+        case kinds.Group():
             return _write_group(value)
-        case ListOf():
+        case kinds.ListOf():
             return list(map(_write_group, value))
     assert_never(kind)
 
@@ -133,5 +113,5 @@ def _write_group(group: object) -> Document:
     return {
         each.written: _write_setting(each.kind, value)
         for each in settings_of(group)
-        if (value := getattr(group, each.key)) != each.default or each.needed or isinstance(each.kind, Percent)
+        if (value := getattr(group, each.key)) != each.default or each.needed or isinstance(each.kind, kinds.Percent)
     }

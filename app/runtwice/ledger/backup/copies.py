@@ -18,7 +18,7 @@ from runtwice.ledger.store import chain, migration, private, stations
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.schema import REVISION, insert_rows, is_sqlite
-from runtwice.ledger.store.sqlite import SIDECARS, filling_engine, sqlite_engine, trouble
+from runtwice.ledger.store.sqlite import SIDECARS, filling_engine, trouble
 from runtwice.saving import part_beside, put_in_place
 
 _LOCK = "-lock"
@@ -111,13 +111,13 @@ def erase_in_copy(path: Path, erasures: Sequence[Entry]) -> None:
     with Ledger.read_only(path) as copy, copy.reading() as tx:
         disputes &= {dispute for _hand, dispute, _patron in private.every_patron(tx)}
     if disputes:  # by itself, since a copy may be too damaged to take an entry
-        with Ledger(sqlite_engine(path, patience=1), str(path)) as copy, copy.writing() as tx:
+        with Ledger.not_upgraded(path) as copy, copy.writing() as tx:
             for dispute in disputes:
                 private.erase_patron(tx, dispute)
     with Ledger.read_only(path) as copy, copy.reading() as tx:
         if migration.revision_of(tx, str(path)) != REVISION or not _lacking(tx, erasures):
             return
-    with Ledger(sqlite_engine(path, patience=1), str(path)) as copy, copy.writing() as tx:
+    with Ledger.not_upgraded(path) as copy, copy.writing() as tx:
         stations.start_station(tx)  # the ledger's own chain has gone on, and an entry on it here would fork it
         erase_again(tx, erasures)
 

@@ -4,6 +4,7 @@ import dataclasses
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from runtwice.books.payloads import (
     StaffChange,
 )
 from runtwice.books.settings import CONTROLS, stored_settings, write_settings
+from runtwice.books.staff import Person
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import calendars, chain, private, stations
 from runtwice.ledger.store.database import Ledger
@@ -184,24 +186,23 @@ def _in_force(tx: Connection, replaced: Replaced) -> list[Entry]:
 
 def keep_staff_changes(tx: Connection, replaced: Replaced) -> list[str]:
     """The staff stay as they last were, with their PINs. Returns whose changes were kept."""
-    before, pins_before = _staff(tx), private.pin_hashes(tx)
+    before = _staff(tx)
     if replaced.from_its_room and replaced.shares_entries:
         _follow_its_room(tx, replaced)
     elif _is_its_own_authority(tx):
         _enter_again(tx, replaced)
-    after, pins_after = _staff(tx), private.pin_hashes(tx)
-    changed = (
-        each
-        for person, each in (before | after).items()
-        if (person in before and before[person].as_person(), pins_before.get(person))
-        != (person in after and after[person].as_person(), pins_after.get(person))
-    )
-    return sorted(each.name for each in changed)
+    after = _staff(tx)
+    return sorted(each.person.name for key, each in (before | after).items() if before.get(key) != after.get(key))
 
 
-def _staff(tx: Connection) -> dict[str, StaffChange]:
-    latest = {each.person: each for each in chain.in_force(tx, StaffChange)}
-    return {person: each for person, each in latest.items() if each.active}
+class _OnTheStaff(NamedTuple):
+    person: Person
+    pin: str | None
+
+
+def _staff(tx: Connection) -> dict[str, _OnTheStaff]:
+    latest, hashes = {each.person: each for each in chain.in_force(tx, StaffChange)}, private.pin_hashes(tx)
+    return {key: _OnTheStaff(each.as_person(), hashes.get(key)) for key, each in latest.items() if each.active}
 
 
 def _follow_its_room(tx: Connection, replaced: Replaced) -> None:
@@ -222,17 +223,17 @@ def _follow_its_room(tx: Connection, replaced: Replaced) -> None:
 def _enter_again(tx: Connection, replaced: Replaced) -> None:
     """Enters the later changes to the staff. Newcomers stay too, or a restore could leave its maker unchecked."""
     latest = {e.payload.person: e.payload for e in _in_force(tx, replaced) if isinstance(e.payload, StaffChange)}
-    staff, pins_then = _staff(tx), private.pin_hashes(tx)
+    staff = _staff(tx)
     for person, now in latest.items():
         then, pin = staff.get(person), replaced.pins.get(person) if now.active else None
-        if (then and then.as_person(), pins_then.get(person)) != (now.as_person() if now.active else None, pin):
-            change = "PIN changed" if then and pin and pin != pins_then.get(person) else now.change
+        if then != (_OnTheStaff(now.as_person(), pin) if now.active else None):
+            change = "PIN changed" if then and pin and pin != then.pin else now.change
             chain.append(tx, replace(now, change=f"{change.removesuffix(_AS_BEFORE)}{_AS_BEFORE}"), RUNTWICE)
             private.set_pin(tx, person, pin)
 
 
 def keep_later_tables(tx: Connection, replaced: Replaced) -> list[str]:
-    """A table that joined the room after the backup stays in it, and each keeps its chains. Returns the first."""
+    """Keeps the tables that joined after the backup, and every table's chains. Returns the later tables' names."""
     if not stations.is_room(tx) or set(stations.authorities(tx)).isdisjoint(_its_authorities(replaced)):
         return []
     known = {row.role: row.name for row in tx.execute(select(room_tables))}
@@ -253,7 +254,7 @@ def _its_authorities(replaced: Replaced) -> list[str]:
 
 
 def keep_tables_shut_out(tx: Connection, replaced: Replaced) -> list[str]:
-    """A table that was retired stays so, and one that was enrolled again keeps its new password. Returns the first."""
+    """A retired table stays retired, and one that was enrolled again keeps its new password. Returns the retired."""
     later = {
         each.payload.table: each.payload for each in in_order(replaced.later) if isinstance(each.payload, Enrolment)
     }

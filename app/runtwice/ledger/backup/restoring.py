@@ -17,9 +17,7 @@ from runtwice.ledger.store.database import Ledger, passing_over
 from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.store.sqlite import SIDECARS, sqlite_engine
-from runtwice.ledger.store.whole import mend_room
 from runtwice.ledger.sync import intake, invitations, roster
-from runtwice.ledger.sync.roster import close_to_strangers
 from runtwice.saving import put_in_place
 
 
@@ -88,7 +86,7 @@ def replacing_room(room: Ledger, copy: Ledger) -> Iterator[Path | None]:
         metadata.create_all(tx, salvage.DERIVED)
         tx.exec_driver_sql("DROP TRIGGER IF EXISTS entries_no_change ON entries")
         tx.exec_driver_sql(f"TRUNCATE {everything}")
-        mend_room(tx)
+        whole.mend_room(tx)
         with copy.reading() as source:
             copies.copy_rows(source, tx)
         for table, serial in (("entries", "position"), ("hands", "key"), ("inbox", "arrival")):
@@ -97,7 +95,7 @@ def replacing_room(room: Ledger, copy: Ledger) -> Iterator[Path | None]:
         roster.remake_roles(tx)
         invitations.withdraw_all(tx)
         intake.mark_as_written(tx)
-        close_to_strangers(tx)
+        roster.close_to_strangers(tx)
         tx.exec_driver_sql(f"ANALYZE {everything}")
 
 
@@ -108,7 +106,7 @@ def _kept(room: Ledger) -> Path:
     raise RunTwiceError("ledger-damaged", message, room.location)
 
 
-def refuse_if_beyond_it(ledger: Ledger) -> None:
+def refuse_if_beyond_a_rebuild(ledger: Ledger) -> None:
     if faults := whole.faults_beyond_a_rebuild(ledger):
         message = (
             "The record itself is damaged, and a rebuild would only hide that. Nothing was changed. Restore a backup."
@@ -136,7 +134,7 @@ def rebuild_room(room: Ledger) -> tuple[Path, int]:
         days = salvage.days_posted(tx)
         metadata.create_all(tx, salvage.DERIVED)
         tx.exec_driver_sql(f"TRUNCATE {', '.join(table.name for table in salvage.DERIVED)}")
-        mend_room(tx)
+        whole.mend_room(tx)
         days_lost = _derive(tx, days)
         tx.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in salvage.DERIVED)}")
     return kept, days_lost

@@ -115,11 +115,11 @@ def _ruling_id(key: str, without_id: bytes) -> str:
     return hmac.new(key.encode(), without_id, "sha256").hexdigest()[:32]
 
 
-def is_the_rooms_ruling(room: Connection, body: bytes) -> bool:
-    """Whether this room wrote these very bytes, even if it has since been restored and has lost them."""
+def is_a_ruling_under(keys: Iterable[str], body: bytes) -> bool:
+    """Whether the room with these keys wrote these very bytes, even if it has since been restored and lost them."""
     its_id = envelope_of(body).id.encode()
     without_id = body.replace(b'"id":"%s"' % its_id, b'"id":""', 1)
-    return any(hmac.compare_digest(_ruling_id(key, without_id).encode(), its_id) for key in stations.ruling_keys(room))
+    return any(hmac.compare_digest(_ruling_id(key, without_id).encode(), its_id) for key in keys)
 
 
 def _marked(tx: Connection, earlier: list[Entry], entry: Entry) -> Entry:

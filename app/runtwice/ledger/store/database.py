@@ -13,12 +13,12 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.connections import LockingConnection, sqlite3
 from runtwice.ledger.store.private import Safe, safe_at
-from runtwice.ledger.store.sqlite import LOCKED, backups_folder, read_only_engine, trouble
+from runtwice.ledger.store.sqlite import LOCKED, backups_folder, read_only_engine, sqlite_engine, trouble
 
-# What the services hand to the ledger's functions. They never run SQL on it themselves.
+# What the features hand to the ledger's functions. They never run SQL on it themselves.
 Transaction: TypeAlias = Connection
 
-_SCRUB_TRIES, _SCRUB_PAUSE = 20, 0.1
+_TRIES, _PAUSE = 20, 0.1
 
 
 class Ledger:
@@ -38,6 +38,11 @@ class Ledger:
     def read_only(cls, path: Path) -> "Ledger":
         """The file as it is, whatever its version. Nothing is locked, made or upgraded."""
         return Ledger(read_only_engine(path), str(path))
+
+    @classmethod
+    def not_upgraded(cls, path: Path) -> "Ledger":
+        """The file under whatever schema it has, for a change to a backup."""
+        return Ledger(sqlite_engine(path, patience=1), str(path))
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
@@ -132,8 +137,8 @@ def passing_over(codes: Container[str]) -> Iterator[None]:
 
 def soon(attempt: Callable[[], bool]) -> bool:
     """Whether it succeeds within about two seconds, which is longer than a screen takes to read."""
-    for _try in range(_SCRUB_TRIES):
+    for _try in range(_TRIES):
         if attempt():
             return True
-        time.sleep(_SCRUB_PAUSE)
+        time.sleep(_PAUSE)
     return False

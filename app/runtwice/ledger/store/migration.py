@@ -37,7 +37,7 @@ def _from_a_later_version(which: str, location: str) -> RunTwiceError:
 
 
 def was_last_opened_by_this_version(connection: Connection, location: str) -> bool:
-    """It refuses a ledger that a later version has opened, since that may have written what this one cannot read."""
+    """Raises for a ledger that a later version has opened, since that may have written what this one cannot read."""
     try:
         last = str(stations.local_value(connection, "version"))
     except DBAPIError as error:

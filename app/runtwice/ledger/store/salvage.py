@@ -17,13 +17,9 @@ from runtwice.ledger.store.journal import JournalRow, replayed
 from runtwice.ledger.store.schema import StoredRow, entries, insert_rows, is_sqlite, journal, metadata
 
 _DERIVED = ("hands", "tags", "known_names", "outcomes", "journal")
-
-
 DERIVED = [table for table in metadata.sorted_tables if table.name in _DERIVED]
 ORIGINALS = [table for table in metadata.sorted_tables if table.name not in _DERIVED]  # nothing can make these again
-
 _AT_ONCE = 500
-
 _LONGEST_GAP = 2_000  # rows that cannot be read, after which the rest is given up
 
 

@@ -23,7 +23,6 @@ from runtwice.ledger.store.refiling import Place
 from runtwice.ledger.sync import enrolment, roster
 from runtwice.ledger.sync.enrolment import JOINING, JoiningDetails
 from runtwice.ledger.sync.invitations import InvitationCode
-from runtwice.ledger.sync.roster import verifier_of
 from runtwice.saving import replacing
 
 _CalledAbout: TypeAlias = Callable[[], dict[str, bytes]]
@@ -145,7 +144,7 @@ class RoomClient:
         self._call("invitation_accept", verifier, station, json.dumps(brought))
 
     def verifier_of(self, password: str) -> str:
-        return verifier_of(self._connection, password)
+        return roster.verifier_of(self._connection, password)
 
     def _call(self, function: str, *values: object) -> list[Any]:
         places = ", ".join(["%s"] * len(values))

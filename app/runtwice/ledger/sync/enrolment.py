@@ -11,7 +11,7 @@ from runtwice.books.entry import code_of, digest_of, extension_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.address import Address
-from runtwice.ledger.store.chain import is_the_rooms_ruling
+from runtwice.ledger.store.chain import is_a_ruling_under
 from runtwice.ledger.store.heads import head, heads, station_of, writer_of
 from runtwice.ledger.store.private import safe_of
 from runtwice.ledger.store.receiving import Source, receive
@@ -136,7 +136,7 @@ def _hand_back(room: Connection, table: Connection, rulings: str) -> None:
     """On its owner's word, gives a room the rulings that it cannot tell for its own. Those that it can go by sync."""
     query = select(entries.c.body).where(entries.c.station == rulings, entries.c.sequence > head(room, rulings)[0])
     lost = table.scalars(query.order_by(entries.c.sequence)).all()
-    if lost and not is_the_rooms_ruling(room, lost[0]):
+    if lost and not is_a_ruling_under(stations.ruling_keys(room), lost[0]):
         receive(room, lost, Source(in_order=False))
 
 

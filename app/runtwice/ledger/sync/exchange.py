@@ -208,7 +208,7 @@ def _last_shared(last: int, is_shared: Callable[[int], bool]) -> int:
 
 
 def _send(ledger: Ledger, room: "RoomClient", lasts: dict[str, int]) -> tuple[int, list[str]]:
-    """Across the chains in the order written, so that each entry comes after all that it builds on.
+    """Sends several chains in the order written, so that each entry comes after all that it builds on.
 
     Returns how many went, and the chains that this table may not send.
     """
@@ -337,6 +337,9 @@ def _fetch(ledger: Ledger, room: "RoomClient", source: Source, name: str, last: 
             break
         try:
             with ledger.writing() as tx:
+                first = envelope_of(bodies[0])
+                if not has_entry(tx, first.station, first.sequence - 1, first.previous):
+                    break  # it is a branch of a branch that has yet to come down, so it waits for the next round
                 received += receive(tx, bodies, source).added
         except RunTwiceError as error:
             if error.code != "fork":

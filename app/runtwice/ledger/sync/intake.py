@@ -1,11 +1,11 @@
-"""What a room takes in whenever it is used: the entries that its tables have sent, and the fact of a reload.
+"""Taking in the entries that a room's tables have sent, and noticing that the room was loaded from a dump.
 
 A table cannot write the ledger or its derived tables. Whichever program next opens the room does it, by these checks.
 """
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -35,7 +35,8 @@ from runtwice.ledger.store.index import moment_at
 from runtwice.ledger.store.schema import StoredRow, claims, entries, inbox
 from runtwice.ledger.sync import invitations, roster
 
-_BATCH = 4  # the answer to a floor call may have to wait for one
+# The answer to a floor call may have to wait for one batch, so it is kept to a few hundredths of a second.
+_BATCH, _ONE_BY_ONE = 25, 4
 # The SQLSTATE classes that blame the data, and not the server.
 _BAD_DATA = ("22", "23", "54")
 _STATING_KINDS = {each.kind for each in get_args(payloads.StatementPayload)}
@@ -69,17 +70,69 @@ def take_in(tx: Connection, through: int, only: Collection[str] | None = None) -
         theirs = select(claims.c.station).where(claims.c.role.in_(only))
         waiting = waiting.where(func.base_of(inbox.c.station).in_(theirs))
     rows = tx.execute(waiting.order_by(inbox.c.arrival).limit(_BATCH)).all()
-    taken = []
-    for row in rows:
-        this_row = inbox.c.arrival == row.arrival
+    taken = _take_together(tx, rows) if rows else []
+    rest = rows[len(taken) :]
+    for row in rest[:_ONE_BY_ONE]:
         if why := _take(tx, row):
-            tx.execute(update(inbox).where(this_row), {"held": str(why)})
+            tx.execute(update(inbox).where(inbox.c.arrival == row.arrival), {"held": str(why)})
         else:
-            tx.execute(delete(inbox).where(this_row))
-            taken.append(envelope_of(row.body))
-    clock.flag_hands(tx, taken)
+            taken.append(row)
+    if taken:
+        tx.execute(delete(inbox).where(inbox.c.arrival.in_([row.arrival for row in taken])))
+    clock.flag_hands(tx, [envelope_of(row.body) for row in taken])
     clock.post_today(tx)
-    return len(rows) == _BATCH or _look_again(tx)
+    return len(rows) == _BATCH or len(rest) > _ONE_BY_ONE or _look_again(tx)
+
+
+def _take_together(tx: Connection, rows: Sequence[StoredRow]) -> list[StoredRow]:
+    """Takes in at once the ordinary entries at the front, and returns them. If any fails, it takes none."""
+    try:
+        with tx.begin_nested() as attempt:
+            ordinary = list(_ordinary(tx, rows))
+            if not receiving.receive(tx, [row.body for row in ordinary], receiving.Source(may_wait=True)).set_aside:
+                return ordinary
+            attempt.rollback()
+    except Exception:  # `_take` meets the same fault, and knows which entry to blame
+        if tx.invalidated:
+            raise
+    return []
+
+
+def _ordinary(tx: Connection, rows: Sequence[StoredRow]) -> Iterator[StoredRow]:
+    """The rows up to the first that is anything but a table's word on its own hand, with nothing waiting before it."""
+    held_up = set(tx.scalars(select(inbox.c.station).where(inbox.c.held.is_not(None)).distinct()))
+    claimed, keys, sent = _Claims(tx), stations.ruling_keys(tx), [unseal(row.body) for row in rows]
+    hands = chain.as_written(tx, {entry.hand_id for entry in sent if entry.hand_id})
+    for row, entry in zip(rows, sent, strict=True):
+        if not entry.hand_id or row.patron or row.station in held_up or not _is_where_it_says(entry, row):
+            return
+        if claimed.is_ruling_chain(row.station) or chain.is_a_ruling_under(keys, row.body):
+            return
+        earlier = hands[entry.hand_id]
+        if any(each.number != entry.number for each in earlier) or _not_for_a_table(tx, entry, earlier, claimed):
+            return
+        earlier.append(entry)
+        yield row
+
+
+class _Claims:
+    """Whose each station is, read once."""
+
+    def __init__(self, tx: Connection) -> None:
+        self._rows = {row.station: row for row in tx.execute(select(claims))}
+
+    def owner_of(self, station: str) -> str | None:
+        return row.role if (row := self._rows.get(base_of(station))) else None
+
+    def is_ruling_chain(self, station: str) -> bool:
+        return bool((row := self._rows.get(base_of(station))) and row.is_desk)
+
+    def codes_of(self, role: str | None) -> set[str]:
+        return {code_of(station) for station, row in self._rows.items() if row.role == role and not row.is_desk}
+
+
+def _is_where_it_says(entry: Envelope, row: StoredRow) -> bool:
+    return (entry.station, entry.sequence, entry.previous) == (row.station, row.sequence, row.previous)
 
 
 def _look_again(tx: Connection) -> bool:
@@ -113,7 +166,7 @@ def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
         envelope = envelope_of(row.body)
     except RunTwiceError:
         return WaitReason.UNREADABLE
-    if (envelope.station, envelope.sequence, envelope.previous) != (row.station, row.sequence, row.previous):
+    if not _is_where_it_says(envelope, row):
         return WaitReason.UNREADABLE
     filing, has_forked = chain.filing_in_force(tx), False
     try:
@@ -121,19 +174,15 @@ def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
             return None
     except RunTwiceError:
         has_forked = True
-    if is_ruling := chain.is_the_rooms_ruling(tx, row.body):
+    if is_ruling := chain.is_a_ruling_under(stations.ruling_keys(tx), row.body):
         _notice_a_lost_ruling(tx, row.station)
-    elif _is_ruling_chain(tx, row.station):
+    elif _Claims(tx).is_ruling_chain(row.station):
         return WaitReason.UNPROVEN
     if has_forked:
         return WaitReason.FORK
     if is_ruling and any(stations.speaks_for_the_room(tx)(each.station) for each in unreviewed_restores(tx)):
         return WaitReason.RETURNED
     return _judge(tx, row, filing, is_ruling=is_ruling)
-
-
-def _is_ruling_chain(tx: Connection, station: str) -> bool:
-    return bool(tx.scalar(select(claims.c.is_desk).where(claims.c.station == base_of(station))))
 
 
 def _judge(tx: Connection, row: StoredRow, filing: Placements, *, is_ruling: bool) -> WaitReason | None:
@@ -174,7 +223,8 @@ def _objection(tx: Connection, row: StoredRow, filing: Placements, *, is_ruling:
         with tx.begin_nested():
             entry = unseal(row.body)
             patron = msgspec.json.decode(row.patron, type=private.SaltedPatron) if row.patron else None
-            if not is_ruling and (why := _not_for_a_table(tx, entry, filing)):
+            earlier = chain.entries_of(tx, hand_id) if (hand_id := receiving.filed_under(tx, entry, filing)) else []
+            if not is_ruling and (why := _not_for_a_table(tx, entry, earlier, _Claims(tx))):
                 return why
             # The room may also have lost the supervisor who gave a ruling.
             if receiving.receive(tx, [row.body], receiving.Source(may_wait=True, excuses_all=is_ruling)).set_aside:
@@ -196,23 +246,22 @@ def _objection(tx: Connection, row: StoredRow, filing: Placements, *, is_ruling:
         return error.problems[0].message
 
 
-def _not_for_a_table(tx: Connection, entry: Entry, filing: Placements) -> str | None:
+def _not_for_a_table(tx: Connection, entry: Entry, earlier: list[Entry], claimed: _Claims) -> str | None:
     """Why a table may not write this entry, if so. Its own staff, rules and settings are kept, to no effect."""
     if isinstance(said := entry.payload, payloads.SetAside):
         return f"The table says that it could not take in entry {said.sequence} of {said.station[:60]}. {said.why}"
     if entry.hand_id is None:
         return f"A table may not write a {entry.kind} entry." if entry.kind in payloads.ROOM_ONLY_KINDS else None
-    role = stations.owner_of(tx, entry.station)
-    earlier = chain.entries_of(tx, receiving.filed_under(tx, entry, filing) or "")
-    other = earlier[0] if earlier and stations.owner_of(tx, earlier[0].station) != role else None
+    role = claimed.owner_of(entry.station)
+    other = earlier[0] if earlier and claimed.owner_of(earlier[0].station) != role else None
     if other and (not receiving.begins_a_hand(entry) or entry.number == other.number):
         words = f"It is about hand {other.number}, which is not this table's."
-        if stations.owner_of(tx, other.station) or stations.speaks_for_the_room(tx)(other.station):
+        if claimed.owner_of(other.station) or stations.speaks_for_the_room(tx)(other.station):
             return words
         raise receiving.Incomplete(words)  # it came by import, and is nobody's until its table is enrolled again
     is_new_number = all(each.number != entry.number for each in earlier)
     is_complete = not lacks_an_entry(entry, {each.id: each for each in earlier})  # if not, its hand may be on its way
-    if is_new_number and is_complete and not _numbered_by(tx, entry, role):
+    if is_new_number and is_complete and code_of(entry.number or "") not in claimed.codes_of(role):
         return "Its hand's number is not one of this table's."
     if not other and _would_pay_it_again(entry, earlier):
         return "The table had paid this hand already, and nobody signed for other figures."
@@ -227,11 +276,6 @@ def _would_pay_it_again(entry: Entry, earlier: list[Entry]) -> bool:
     if isinstance(first := record.original.payload, payloads.Settled) and first.signed:
         return False
     return HandRecord([*earlier, entry]).current.payload.result != record.current.payload.result
-
-
-def _numbered_by(tx: Connection, entry: Envelope, role: str | None) -> bool:
-    its_stations = tx.scalars(select(claims.c.station).where(claims.c.role == role, ~claims.c.is_desk))
-    return code_of(entry.number or "") in map(code_of, its_stations)
 
 
 def _keep_patron(tx: Connection, entry_id: str, patron: private.SaltedPatron) -> None:
@@ -297,7 +341,7 @@ def _first_of(tx: Connection, run: WaitingEntries) -> StoredRow:
 
 
 def _mark(tx: Connection, run: WaitingEntries, why: WaitReason | None) -> None:
-    """With no reason to wait, its entries go through the inbox again."""
+    """Notes why a run of entries waits. With None, they go through the inbox again."""
     mark = update(inbox).where(inbox.c.station == run.station).values(held=why and str(why))
     for start in range(0, len(run.digests), chain.BATCH):
         tx.execute(mark.where(inbox.c.digest.in_(run.digests[start : start + chain.BATCH])))
@@ -320,7 +364,8 @@ def resolve_waiting(tx: Connection, run: WaitingEntries, actor: str, reason: str
     Of a run that waits for a missing entry, only the first is given up. It is set aside, and the rest are judged.
     """
     first = _first_of(tx, run)
-    is_unproven = _is_ruling_chain(tx, run.station) and not chain.is_the_rooms_ruling(tx, first.body)
+    is_ruling = chain.is_a_ruling_under(stations.ruling_keys(tx), first.body)
+    is_unproven = _Claims(tx).is_ruling_chain(run.station) and not is_ruling
     if count and (is_unproven or run.why is WaitReason.INCOMPLETE):
         raise RunTwiceError(*CANNOT_COUNT)
     if run.why is WaitReason.INCOMPLETE:
@@ -353,7 +398,7 @@ def decided_on(tx: Connection) -> set[str]:
 
 
 def unreviewed_restores(tx: Connection) -> list[Entry]:
-    """In the order of their arrival. A review that was signed at a table serves for no restore of the room."""
+    """The restores that wait for review, oldest first. A review signed at a table does not count for the room's."""
     if not (restores := chain.latest_room_entries(tx, [Restored], None)):
         return []
     is_own, reviews = stations.speaks_for_the_room(tx), chain.room_entries(tx, RestoreReviewed)

@@ -6,7 +6,6 @@ import re
 import secrets
 from contextlib import suppress
 from datetime import datetime, timedelta
-from pathlib import Path
 from typing import Annotated, NamedTuple
 from urllib.parse import quote
 
@@ -22,17 +21,9 @@ from runtwice.ledger.store.index import microseconds, moment_at
 from runtwice.ledger.store.schema import invitations
 from runtwice.ledger.store.stations import CODE_LETTERS
 from runtwice.ledger.sync import calls, enrolment, roster
-from runtwice.ledger.sync.roster import (
-    ROLE_PREFIX,
-    drop_role,
-    new_role,
-    prepare_role,
-    role_exists,
-    set_password,
-    verifier_of,
-)
+from runtwice.paths import expanded
 
-_INVITED = f"{ROLE_PREFIX}invited_"
+_INVITED = f"{roster.ROLE_PREFIX}invited_"
 _USUAL_PORT = "5432"
 _NAME, _SECRET, _CHECK = 3, 13, 3  # letters: the first of the secret name the role, and the rest are its password
 _WRITTEN = re.compile(r"((?:[^\W_][-‐-― ]*){16})@ ?(\S+)")
@@ -122,11 +113,11 @@ def invite(
     withdraw(tx, name)
     _forget(tx, invitations.c.expires < microseconds(now - _REMEMBERED))
     options = enrolment.options_for_tables(tx, owner)
-    while role_exists(tx, (code := new_code(server)).role):
+    while roster.role_exists(tx, (code := new_code(server)).role):
         pass
-    table_role = known.role if known else new_role()
-    prepare_role(tx, table_role)
-    set_password(tx, code.role, verifier_of(tx.connection.driver_connection, code.password))
+    table_role = known.role if known else roster.new_role()
+    roster.prepare_role(tx, table_role)
+    roster.set_password(tx, code.role, roster.verifier_of(tx.connection.driver_connection, code.password))
     row = {"role": code.role, "name": name, "table_role": table_role, "invited_by": by}
     row |= {"certificate": _certificate(options), "options": json.dumps(options)}
     tx.execute(insert(invitations), row | {"expires": microseconds(now + lasts)})
@@ -142,7 +133,7 @@ def _certificate(options: dict[str, str]) -> str:
         options["sslrootcert"] = named
     elif named:
         with suppress(OSError):
-            return Path(named).expanduser().read_text(encoding="ascii", errors="ignore")
+            return expanded(named).read_text(encoding="ascii", errors="ignore")
     return ""
 
 
@@ -152,12 +143,11 @@ def waiting(tx: Connection) -> list[Waiting]:
     return [Waiting(name, moment_at(expires)) for name, expires in tx.execute(rows.where(invitations.c.expires > now))]
 
 
-def withdraw(tx: Connection, name: str) -> bool:
-    """Withdraws a table's unused invitation. Returns whether it had one."""
+def withdraw(tx: Connection, name: str) -> None:
+    """Withdraws a table's unused invitation."""
     unused = tx.execute(select(invitations.c.role, invitations.c.name).where(invitations.c.verifier.is_(None)))
     its_own = [role for role, invited in unused if same_name(invited, name)]
     _forget(tx, invitations.c.role.in_(its_own))
-    return bool(its_own)
 
 
 def withdraw_all(tx: Connection) -> None:
@@ -169,7 +159,7 @@ def withdraw_all(tx: Connection) -> None:
 def _forget(tx: Connection, which: ColumnElement[bool]) -> None:
     for role in tx.scalars(delete(invitations).where(which).returning(invitations.c.role)).all():
         with suppress(RunTwiceError):  # without its row, the role can do nothing
-            drop_role(tx, role)
+            roster.drop_role(tx, role)
 
 
 def record_joins(tx: Connection) -> None:

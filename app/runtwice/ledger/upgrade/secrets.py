@@ -15,7 +15,7 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.private import Safe, safe_at
 from runtwice.ledger.store.salvage import rows_or_none
 from runtwice.ledger.store.schema import local
-from runtwice.ledger.store.sqlite import SIDECARS, sqlite_engine
+from runtwice.ledger.store.sqlite import SIDECARS
 from runtwice.ledger.sync import enrolment
 from runtwice.ledger.sync.enrolment import JOINING
 from runtwice.paths import data_folder, log_folder
@@ -40,7 +40,7 @@ def secrets_in(tx: Connection) -> dict[str, str]:
 
 
 def keep(safe: Safe, secrets: Mapping[str, str]) -> None:
-    """Puts them in the safe, but for any that it has already, which is the later one."""
+    """Puts the secrets in the safe. One that is there already is newer, and stays."""
     for name, secret in secrets.items():
         if not safe.get(name):
             safe.put(name, secret)
@@ -61,7 +61,7 @@ def _take_out_of_copy(path: Path) -> None:
         with Ledger.read_only(path) as copy, copy.reading() as tx:
             if not secrets_in(tx):
                 return
-        with Ledger(sqlite_engine(path, patience=1), str(path)) as copy, copy.writing() as tx:
+        with Ledger.not_upgraded(path) as copy, copy.writing() as tx:
             take_out(tx)
 
 
@@ -75,7 +75,7 @@ def copy_to_safe(ledger: Ledger, tx: Connection) -> None:
 
 
 def move_out_after_restore(path: Path, backup: Path, replaced: Path | None) -> None:
-    """Into the safe of the ledger at `path`. A backup's key is left, since the backup may be another computer's."""
+    """Moves secrets to the restored ledger's safe, except the backup's key, which may be another computer's."""
     for file in filter(None, (replaced, backup)):
         with suppress(RunTwiceError), Ledger.read_only(file) as old, old.reading() as tx:
             found = secrets_in(tx).items()

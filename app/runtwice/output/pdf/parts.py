@@ -25,9 +25,8 @@ LINE = HexColor("#c9ced4")
 FELT = HexColor("#14543c")
 RED = HexColor("#b3202a")
 WASH = HexColor("#f1f3f5")
-_WIDTH, _HEIGHT, _GAP = 23, 16, 2
-_INVISIBLE: Final = 3
-
+_WIDTH, _HEIGHT, _GAP = 23, 16, 2  # of a card, in points
+_INVISIBLE: Final = 3  # as PDF numbers the ways to draw text
 
 BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=8.5, leading=11.5, textColor=INK)
 STRONG = ParagraphStyle("strong", BODY, fontName=BOLD)
@@ -39,7 +38,6 @@ HEADING = ParagraphStyle("heading", STRONG, fontSize=9.5, textColor=FELT, spaceB
 _RIGHT = {style: ParagraphStyle("right", style, alignment=TA_RIGHT) for style in (BODY, STRONG, SMALL)}
 
 _LOGO = 160, 34  # points, at most
-
 _MOST_LINES = 40  # past this the lines run on, so that no note fills pages with a word on each line
 
 Cell: TypeAlias = str | Flowable

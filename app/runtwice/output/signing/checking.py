@@ -17,8 +17,9 @@ from runtwice.formats.input.documents import as_text, open_file
 from runtwice.output.signing.keys import SigningKey, fingerprint, lost_since, name_of, public_key_of, vouches_for
 from runtwice.output.signing.tokens import Claims, read_token, token_in
 
-_LONGEST_TOKEN, _MOST_STEPS = 20_000, 3
-_ANOTHERS = "Either it was changed, or its key is not among these certificates. A newer file of them may have it."
+_LONGEST_TOKEN = 20_000
+_MOST_STEPS = 3  # from a signer up to the certificate that vouches for it
+_NO_KEY_FITS = "Either it was changed, or its key is not among these certificates. A newer file of them may have it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +41,8 @@ def check_file(path: Path, certificates: Sequence[x509.Certificate]) -> Proof:
             return _check_pdf(path, certificates)
         if (beside := signature_beside(path)).is_file():
             with open_file(beside) as signature:
-                signer = signer_among(file, signature.read(4096), certificates)
-            return _judged(Proof("file"), signer, certificates) if signer else Proof("file", _ANOTHERS)
+                signer = _signer_among(file, signature.read(4096), certificates)
+            return _judged(Proof("file"), signer, certificates) if signer else Proof("file", _NO_KEY_FITS)
     with open_file(path) as file, as_text(file) as text:
         if token := token_in(text.read(_LONGEST_TOKEN)):
             return check_code(token, certificates)
@@ -52,7 +53,7 @@ def check_code(text: str, certificates: Sequence[x509.Certificate]) -> Proof:
     if (token := token_in(text)) is None:
         return Proof("code", "This is not the text of a RunTwice QR code.")
     if (found := read_token(token, certificates)) is None:
-        return Proof("code", _ANOTHERS)
+        return Proof("code", _NO_KEY_FITS)
     claims, signer = found
     signed_at = datetime.fromtimestamp(min(max(claims.iat, 0), 2**37), UTC)
     return _judged(Proof("code", signed_at=signed_at, claims=(claims,)), signer, certificates)
@@ -75,7 +76,8 @@ def _check_pdf(path: Path, certificates: Sequence[x509.Certificate]) -> Proof:
 
 
 def _judged(proof: Proof, signer: x509.Certificate, certificates: Sequence[x509.Certificate]) -> Proof:
-    # Anybody can add a certificate to a file. So the fingerprint is the first one's only if that vouches for this.
+    """Names the signer, and refuses a key that was lost by then."""
+    # Anybody can add a certificate to a file. So the first one's fingerprint is given only if it vouches for this.
     anchor = signer
     for _step in range(_MOST_STEPS):
         if anchor != certificates[0]:
@@ -85,9 +87,8 @@ def _judged(proof: Proof, signer: x509.Certificate, certificates: Sequence[x509.
     proof = replace(proof, signer=name_of(signer), fingerprint=fingerprint(anchor), lost_since=lost)
     if lost and not (proof.signed_at and proof.signed_at < lost):
         why = "it was signed since" if proof.signed_at else "nothing shows that it was signed before"
-        return replace(
-            proof, refusal=f"Its key was reported lost on {lost:%Y-%m-%d at %H:%M} UTC, and {why}.", claims=()
-        )
+        refusal = f"Its key was reported lost on {lost:%Y-%m-%d at %H:%M} UTC, and {why}."
+        return replace(proof, refusal=refusal, claims=())
     return proof
 
 
@@ -96,14 +97,16 @@ def signature_beside(path: Path) -> Path:
 
 
 def sign(file: BinaryIO, key: SigningKey) -> bytes:
-    return key.private.sign(*_terms(key.private.public_key(), _digest(file)))
+    return key.private.sign(*_signing_arguments(key.private.public_key(), _digest(file)))
 
 
-def signer_among(file: BinaryIO, signature: bytes, certificates: Iterable[x509.Certificate]) -> x509.Certificate | None:
+def _signer_among(
+    file: BinaryIO, signature: bytes, certificates: Iterable[x509.Certificate]
+) -> x509.Certificate | None:
     digest = _digest(file)
     for certificate in certificates:
         with suppress(InvalidSignature):
-            (key := public_key_of(certificate)).verify(signature, *_terms(key, digest))
+            (key := public_key_of(certificate)).verify(signature, *_signing_arguments(key, digest))
             return certificate
     return None
 
@@ -112,6 +115,6 @@ def _digest(file: Any) -> bytes:
     return hashlib.file_digest(file, "sha256").digest()
 
 
-def _terms(key: object, digest: bytes) -> Any:
+def _signing_arguments(key: object, digest: bytes) -> Any:
     hashed = utils.Prehashed(hashes.SHA256())
     return (digest, padding.PKCS1v15(), hashed) if isinstance(key, rsa.RSAPublicKey) else (digest, ec.ECDSA(hashed))

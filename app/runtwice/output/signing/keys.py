@@ -31,16 +31,12 @@ _DOCUMENTS = [
 # of its own lets it. The constraint on names then keeps the certificate from vouching for any real address or host.
 _FOR_NSS = x509.UnrecognizedExtension(x509.ObjectIdentifier("2.16.840.1.113730.1.1"), bytes.fromhex("03020122"))
 _NO_REAL_NAME = x509.NameConstraints([x509.RFC822Name("invalid"), x509.DNSName("invalid")], None)
-
-
 _ACCEPTED_FOR_DOCUMENTS = {
     *_DOCUMENTS,
     ExtendedKeyUsageOID.EMAIL_PROTECTION,
     ExtendedKeyUsageOID.ANY_EXTENDED_KEY_USAGE,
 }
-
 _TABLE, _LOST = "Table", "Lost "  # as organisational units, which every viewer of certificates shows
-
 _LONGEST_NAME = 64  # bytes
 
 
@@ -177,9 +173,8 @@ def fingerprint(certificate: x509.Certificate) -> str:
 
 
 def name_of(certificate: x509.Certificate) -> str:
-    return next(
-        (str(each.value) for each in certificate.subject.get_attributes_for_oid(NameOID.COMMON_NAME)), "no name"
-    )
+    names = certificate.subject.get_attributes_for_oid(NameOID.COMMON_NAME)
+    return str(names[0].value) if names else "no name"
 
 
 def table_of(certificate: x509.Certificate) -> str:

@@ -29,7 +29,6 @@ from runtwice.output.signing.keys import SigningKey, read_certificates
 
 _TOKENS = "/RunTwiceTokens"
 
-
 for _library in ("pyhanko", "pyhanko_certvalidator"):  # they log a traceback for each file that is not genuine
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 # pyHanko has no way to be given the time, and asks tzlocal for the zone, which raises on a TZ such as JST-9.
@@ -37,9 +36,7 @@ tzlocal.get_localzone = lambda: ZoneInfo("UTC")
 
 # Where the signature lies, and how much follows it.
 _BYTE_RANGE = re.compile(rb"/ByteRange\s*\[\s*0\s+(\d{1,12})\s+(\d{1,12})\s+(\d{1,12})\s*\]")
-
 _LONGEST_SIGNATURE = 1_000_000  # bytes
-
 _CHANGED = "It is damaged, or was changed after it was signed."
 
 

@@ -104,6 +104,19 @@ def code_for(record: HandRecord, about: int | Dispute | Release | DebtPayment | 
     return replace(claims, seat=about)
 
 
+def is_code_for(claims: Claims, record: HandRecord) -> bool:
+    """Whether some paper about the hand, as it stands in this record, would state just these facts."""
+    paid = {seat: _each_pot_once(each) for seat, each in claims.paid.items()}
+    stated = replace(claims, paid=paid, iat=0)
+    for about in (claims.seat, *record.disputes, *record.custody.releases, *record.custody.payments):
+        due = replace(code_for(record, about), number=claims.number, entries=claims.entries)
+        if not claims.entries:  # the codes of version 0.2.0 have no count, and say nothing of what is held or owed
+            due = replace(due, held={}, owed=())
+        if stated in _ever_shorter(due):
+            return True
+    return False
+
+
 def _paid(record: HandRecord) -> dict[int, str]:
     if not (record.counts and (result := record.current.payload.result)):
         return {}
@@ -111,10 +124,10 @@ def _paid(record: HandRecord) -> dict[int, str]:
         return {seat: decimal(amount) for seat, amount in result.pushes.items() if amount}
     shares = [(award.seat, f"{award.share} of pot {pot.pot}") for pot in result.shares for award in pot.awards]
     seats = sorted({seat for seat, _share in shares})
-    return {seat: each_pot_once(" + ".join(share for each, share in shares if each == seat)) for seat in seats}
+    return {seat: _each_pot_once(" + ".join(share for each, share in shares if each == seat)) for seat in seats}
 
 
-def each_pot_once(paid: str) -> str:
+def _each_pot_once(paid: str) -> str:
     """Adds up a seat's shares of each pot, as "1/4 of pot 1 + 1/4 of pot 1" to "1/2 of pot 1". An amount stays."""
     shares: dict[str, Fraction] = {}
     for share, pot in re.findall(r"(\d+(?:/[1-9]\d*)?) of pot (\d+)", paid):

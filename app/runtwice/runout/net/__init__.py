@@ -1,1 +1,1 @@
-"""Playing across a network. `admission`, `codes`, `limits`, `protocol` and `tickets` need no Qt."""
+"""Playing across a network. `protocol` and `tickets` need no Qt."""

@@ -42,7 +42,7 @@ _MOST_HOSTS = 8
 class Connection(QObject):
     """Carries messages both ways, and closes when the other end is silent or floods it."""
 
-    heard = Signal(object, object)  # this connection, and a Message or the RunTwiceError of a malformed one
+    heard = Signal(object, object)  # this connection, and a WireMessage or the RunTwiceError of a malformed one
     closed = Signal(object)  # this connection, once
 
     def __init__(
@@ -189,7 +189,7 @@ class DiscoveryResponder(QObject):
 class HostFinder(QObject):
     """Asks who is hosting, several times, as any one datagram may be lost."""
 
-    found = Signal(object)  # a Place, once each
+    found = Signal(object)  # a HostAddress, once each
     finished = Signal()
 
     def __init__(self, parent: QObject, scope: NetworkScope) -> None:

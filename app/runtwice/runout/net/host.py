@@ -36,8 +36,8 @@ class Host(GameSession):
         super().__init__()
         self.room = GameRoom(target, chance)
         self._seat = self.room.sit(name)
-        self._admission = Doorman(self.room)
-        self.code = self._admission.code
+        self._doorman = Doorman(self.room)
+        self.code = self._doorman.code
         self._unseated: dict[Connection, Hello] = {}
         self._guests: dict[Connection, GameSeat] = {}
         self._last_sent: dict[Connection, GameView] = {}
@@ -94,9 +94,8 @@ class Host(GameSession):
         server.newConnection.connect(self._greet)
         # If the usual port is taken any other will do, because discovery says which.
         if not any(server.listen(QHostAddress(scope.bind_to), port) for port in (scope.port, 0)):
-            raise RunTwiceError(
-                "cannot-host", _("The game could not be opened: {why}").format(why=server.errorString())
-            )
+            words = _("The game could not be opened: {why}").format(why=server.errorString())
+            raise RunTwiceError("cannot-host", words)
         return server
 
     def _greet(self) -> None:
@@ -110,7 +109,7 @@ class Host(GameSession):
             connection = Connection(self, socket, MessageReader.of_guest(), RateLimit(each=100, in_all=100, seconds=2))
             connection.heard.connect(self._hear)
             connection.closed.connect(self._lose)
-            self._unseated[connection] = self._admission.hello()
+            self._unseated[connection] = self._doorman.hello()
             connection.send(self._unseated[connection])
 
     def _hear(self, connection: Connection, message: WireMessage | RunTwiceError) -> None:
@@ -139,9 +138,8 @@ class Host(GameSession):
                 raise RunTwiceError("out-of-turn", _("That message was not expected now."))
 
     def _admit(self, connection: Connection, join: Join) -> None:
-        seat, welcome = self._admission.admit(
-            connection.socket.peerAddress().toString(), self._unseated[connection], join
-        )
+        address = connection.socket.peerAddress().toString()
+        seat, welcome = self._doorman.admit(address, self._unseated[connection], join)
         # A player may be back before their old line is known to be dead.
         for old in [old for old, held in self._guests.items() if held is seat]:
             del self._guests[old]

@@ -37,7 +37,8 @@ def find(code: str, name: str) -> Ticket | None:
 def latest() -> Ticket | None:
     with suppress(OSError):
         files = sorted(_folder().glob("*.json"), key=lambda file: file.stat().st_mtime, reverse=True)
-        return next(iter([ticket for file in files if (ticket := _read(file))]), None)
+        kept = [ticket for file in files if (ticket := _read(file))]  # reading them all deletes the old ones
+        return kept[0] if kept else None
     return None
 
 

@@ -24,7 +24,19 @@ from runtwice.runout.game import DEFAULT_TARGET, FEWEST_PLAYERS, HIGHEST_TARGET,
 from runtwice.runout.net import tickets
 from runtwice.runout.screens import words
 from runtwice.ui.kit.widgets.app import switch_theme
-from runtwice.ui.kit.widgets.basics import ENTER_KEYS, Banner, Part, button, column, holding, label, panel, retitle, row
+from runtwice.ui.kit.widgets.basics import (
+    ENTER_KEYS,
+    Banner,
+    Part,
+    button,
+    column,
+    holding,
+    label,
+    panel,
+    retitle,
+    row,
+    sharing,
+)
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.inputs import letter_pad
 
@@ -116,9 +128,7 @@ class Lobby(QWidget):
         self.pad.hide()
         tagline = label(_("Hold'em, two cards at a time. For points, never for money."), "muted")
         header = row(label(_("Run Out"), "title"), tagline, None, row(keyboard, theme_button()), spacing=18)
-        body = row(form, column(_rules_page(), self.pad), spacing=16)
-        body.setStretch(0, 4)
-        body.setStretch(1, 5)
+        body = sharing(row(form, column(_rules_page(), self.pad), spacing=16), 4, 5)
         self.setLayout(whole := column(header, body, spacing=12))
         whole.setContentsMargins(18, 8, 16, 12)
 
@@ -129,19 +139,14 @@ class Lobby(QWidget):
         return row(button(_("Fewer"), self.target.stepDown), self.target, button(_("More"), self.target.stepUp))
 
     def _show_mode(self) -> None:
-        about, go = {
-            LobbyMode.HOT_SEAT: (
-                _("Pass this device round. Each hand is hidden before the next player looks."),
-                _("Deal"),
-            ),
-            LobbyMode.HOST: (
-                _("You get a code for the others to join with. The game is not encrypted."),
-                _("Open a table"),
-            ),
-            LobbyMode.JOIN: (_("Ask the host for the code. The game is not encrypted."), _("Join the table")),
-        }[self.mode]
-        self._about.setText(about)
-        retitle(self.go, go, " ⏎")
+        about = {
+            LobbyMode.HOT_SEAT: _("Pass this device round. Each hand is hidden before the next player looks."),
+            LobbyMode.HOST: _("You get a code for the others to join with. The game is not encrypted."),
+            LobbyMode.JOIN: _("Ask the host for the code. The game is not encrypted."),
+        }
+        go = {LobbyMode.HOT_SEAT: _("Deal"), LobbyMode.HOST: _("Open a table"), LobbyMode.JOIN: _("Join the table")}
+        self._about.setText(about[self.mode])
+        retitle(self.go, go[self.mode], " ⏎")
         self._say("")
         for section, modes in self._sections.items():
             section.setVisible(self.mode in modes)
@@ -184,33 +189,23 @@ def _rules_page() -> QScrollArea:
         None,
         spacing=24,
     )
-    keys = label(
-        _("Tap two cards or press their numbers, then Enter. Tab and Space reach the rest."), "muted", wrap=True
-    )
-    controls = column(label(_("Touch or keyboard"), "heading"), keys, spacing=2)
+    keys = _("Tap two cards or press their numbers, then Enter. Tab and Space reach the rest.")
+    parts = label(_("How to play"), "title"), example, rules_column(), _topic(_("Touch or keyboard"), keys)
     page = QScrollArea(widgetResizable=True)
-    page.setWidget(
-        panel(
-            column(
-                label(_("How to play"), "title"), example, rules_column(), controls, rankings_column(), None, spacing=18
-            )
-        )
-    )
+    page.setWidget(panel(column(*parts, rankings_column(), None, spacing=18)))
     return page
 
 
 def rules_column() -> QVBoxLayout:
-    rules = [
-        column(label(title, "heading"), label(rule, "muted", wrap=True), spacing=2) for title, rule in words.rules()
-    ]
-    return column(*rules, spacing=16)
+    return column(*(_topic(title, rule) for title, rule in words.rules()), spacing=16)
+
+
+def _topic(title: str, text: str) -> QVBoxLayout:
+    return column(label(title, "heading"), label(text, "muted", wrap=True), spacing=2)
 
 
 def rankings_column() -> QVBoxLayout:
-    lines = []
-    for name, example in words.rankings():
-        (cards := CardRow(height=33)).set_cards(read_cards(example))
-        lines.append(row(label(name), None, cards))
+    lines = [row(label(name), None, CardRow(read_cards(example), 33)) for name, example in words.rankings()]
     ties = label(_("Between hands of one kind, the higher cards win, and then the kicker."), "muted", wrap=True)
     return column(label(_("Hands, best first"), "heading"), *lines, ties, spacing=4)
 

@@ -97,27 +97,20 @@ def _gathering(view: GameView) -> Announcement:
 
 def _choosing(view: GameView) -> Announcement:
     if view.me is None:
-        return Announcement(
-            _("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), Tone.WARN
-        )
+        headline = _("Pass to {name}").format(name=names(view.awaited[:1]))
+        return Announcement(headline, _("Everyone else, look away."), Tone.WARN)
     if view.seconds_left:
         left = ngettext("{count} second left", "{count} seconds left", view.seconds_left)
         slow = _("The clock is on {names}.").format(names=names(view.awaited))
         told = _("The host has called the clock. Commit, or miss this runout.") if view.choosing else slow
         return Announcement(left.format(count=view.seconds_left), told, Tone.WARN)
     if view.choosing:
-        return Announcement(
-            _("Choose two cards"),
-            _("{name}, they are spent whether you win or not.").format(name=view.me.name),
-            Tone.ASKING,
-        )
+        told = _("{name}, they are spent whether you win or not.").format(name=view.me.name)
+        return Announcement(_("Choose two cards"), told, Tone.ASKING)
     if away := [player for player in view.awaited if not player.present]:
         headline = ngettext("{names} has dropped", "{count} players have dropped", len(away))
-        return Announcement(
-            headline.format(names=names(away), count=len(away)),
-            _("The table waits, unless the host calls the clock."),
-            Tone.WARN,
-        )
+        headline = headline.format(names=names(away), count=len(away))
+        return Announcement(headline, _("The table waits, unless the host calls the clock."), Tone.WARN)
     return Announcement(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), Tone.ASKING)
 
 

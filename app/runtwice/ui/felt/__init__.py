@@ -1,1 +1,1 @@
-"""The felt with its seats and cards, for the table and the floor. Only `drawing` uses Qt."""
+"""The felt with its seats and cards, for the table and the floor. `model` needs no Qt."""

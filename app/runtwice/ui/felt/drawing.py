@@ -39,31 +39,21 @@ from runtwice.ui.kit.widgets.fitting import (
 )
 
 SEAT_LABEL = 20  # the largest size of a seat's name
-_CHAIR = 54  # an empty seat
+_CHAIR = 54  # the width of an empty seat
 _RAIL = 12
-_DEALER = 76
-_POTS = 26
+_DEALER = 76  # the width of the dealer's place
+_POTS = 26  # the height of the line under the boards
 _WIDEST_SEAT = 212
 _NARROWEST_BOARD = FULL_BOARD * theme.TOUCH + 110
-# For each size of table: the seats on each side of the dealer, at each end, and opposite.
-_ROUND = {
-    2: (0, 1, 0),
-    3: (0, 1, 1),
-    4: (0, 1, 2),
-    5: (1, 1, 1),
-    6: (1, 1, 2),
-    7: (1, 1, 3),
-    8: (1, 1, 4),
-    9: (2, 1, 3),
-    10: (2, 1, 4),
-}
-_LABEL = 18  # the height of the top line
+# For each size of table: the seats on each side of the dealer, and those opposite. There is also one at each end.
+_SIDES = {2: (0, 0), 3: (0, 1), 4: (0, 2), 5: (1, 1), 6: (1, 2), 7: (1, 3), 8: (1, 4), 9: (2, 3), 10: (2, 4)}
+_LABEL = 18  # the height of a seat's top line
 _TOP = 22  # and its height when the amount is on it
 _BUTTON = 18
 _SEATS = 9  # a record does not say how many the table had
 _LEAST = QSizeF(640, 360)  # with less room, the whole picture shrinks
 _ROWS = 4  # a double board that is run twice
-_TALLEST = 0.68  # of its width
+_TALLEST = 0.68  # the picture's height, as a part of its width
 
 
 def _draw_cloth(painter: QPainter, box: QRectF, is_practice: bool) -> None:
@@ -78,7 +68,7 @@ def _draw_cloth(painter: QPainter, box: QRectF, is_practice: bool) -> None:
 def _draw_board_card(painter: QPainter, box: QRectF, spot: CardSpot) -> None:
     height = box.height() - 5
     width = min(box.width() - 5, height * 0.88)
-    draw_spot(painter, QRectF((box.width() - width) / 2, 2.5, width, height), spot, on_felt=True)
+    _draw_spot(painter, QRectF((box.width() - width) / 2, 2.5, width, height), spot, on_felt=True)
 
 
 def _draw_board_label(painter: QPainter, box: QRectF, title: str, winner: str) -> None:
@@ -106,7 +96,7 @@ def felt_elements(felt: Felt, size: QSizeF, live: Callable[[str], bool]) -> Iter
     yield Element("cloth", cloth, drawn("", _draw_cloth, felt.is_practice), behind=True)
     for seat, box in zip(felt.seats, boxes, strict=True):
         name = f"seat-{seat.number}"
-        yield Element(name, box, seat_drawing(seat), live(name), recurs=not (seat.amount or seat.cards))
+        yield Element(name, box, _seat_drawing(seat), live(name), recurs=not (seat.amount or seat.cards))
     yield from _boards(felt, middle, live)
 
 
@@ -129,7 +119,7 @@ def _places(playing: tuple[bool, ...], rows: int, width: float, height: float) -
 
 
 def _seat_boxes(playing: Sequence[bool], area: QRectF, tall: float, end: float) -> Iterator[QRectF]:
-    near, _ends, far = _ROUND[len(playing)]
+    near, far = _SIDES[len(playing)]
     half = (area.width() - _DEALER) / 2
     bottom, middle = area.bottom() - tall, area.center().y() - tall / 2
     yield from reversed(_along(playing[:near][::-1], QRectF(area.x(), bottom, half, tall), area.width() * 0.04, 0))
@@ -193,7 +183,7 @@ def _boards(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[E
         yield Element("pots", QRectF(area.x(), top + rows * tall, area.width(), pots), drawn(words, _draw_pots, words))
 
 
-def seat_drawing(seat: SeatSpot) -> Drawing:
+def _seat_drawing(seat: SeatSpot) -> Drawing:
     words = f"{seat_label(seat.number)} {seat.name}".strip()
     return PlayingSeat(seat) if seat.in_hand else drawn(words, _draw_empty_seat, seat)
 
@@ -222,14 +212,10 @@ class PlayingSeat:
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         colours, seat = theme.current(), self.seat
-        ring = (
-            (colours.focus, 3)
-            if seat.asked
-            else (colours.winning, 3)
-            if seat.wins or seat.pushed_to
-            else (colours.edge, 1)
-        )
-        draw_box(painter, box, 12, colours.panel, *ring)
+        if seat.asked or seat.wins or seat.pushed_to:
+            draw_box(painter, box, 12, colours.panel, colours.focus if seat.asked else colours.winning, 3)
+        else:
+            draw_box(painter, box, 12, colours.panel, colours.edge, 1)
         margin = 8 if box.height() > 96 else 5
         inner = box.adjusted(margin + 1, margin - 1, -margin - 1, -margin)
         spare = inner.width() - max(text_width(seat.amount, SMALLEST_AMOUNT, BOLD), 58) - 4
@@ -249,11 +235,10 @@ class PlayingSeat:
         if seat.amount:
             self._label(painter, band(left, 0, _LABEL))
             below = left.adjusted(0, _LABEL, 0, 0)
-            colours = theme.current()  # once there is a push, the bet must not be taken for it
-            size, colour = (
-                (SMALLEST_AMOUNT, colours.muted) if seat.wins else (min(30, int(below.height())), colours.text)
-            )
-            draw_amount(painter, below, seat.amount, size, colour)
+            if seat.wins:  # the bet must not be taken for the push
+                draw_amount(painter, below, seat.amount, SMALLEST_AMOUNT, theme.current().muted)
+            else:
+                draw_amount(painter, below, seat.amount, min(30, int(below.height())), theme.current().text)
         else:
             name = _LABEL if seat.name else 0
             self._label(painter, left.adjusted(0, 0, 0, -name), SEAT_LABEL if left.width() > 100 else 17, named=False)
@@ -322,7 +307,7 @@ class PlayingSeat:
             step = min(box.width() / len(cards), box.height() * CARD_SHAPE + 3)
             gap = 3 if step > 26 else 1
             for place, spot in enumerate(cards):
-                draw_spot(painter, QRectF(box.x() + place * step + gap, box.y(), step - gap, box.height()), spot)
+                _draw_spot(painter, QRectF(box.x() + place * step + gap, box.y(), step - gap, box.height()), spot)
 
 
 def draw_seat_plate(painter: QPainter, box: QRectF, seat: int, words: str, pixels: int) -> None:
@@ -331,7 +316,7 @@ def draw_seat_plate(painter: QPainter, box: QRectF, seat: int, words: str, pixel
     draw_text(painter, box, words, pixels, theme.ON_SEAT, BOLD)
 
 
-def draw_spot(painter: QPainter, box: QRectF, spot: CardSpot, *, on_felt: bool = False) -> None:
+def _draw_spot(painter: QPainter, box: QRectF, spot: CardSpot, *, on_felt: bool = False) -> None:
     colours = theme.current()
     radius = box.width() * 0.13
     if spot.card and not spot.typed:
@@ -363,9 +348,7 @@ class TablePicture(QWidget):
     def show_hand(self, hand: Hand, result: Result | None, lit: Award | Share | None = None) -> None:
         cards = cards_in(hand)  # a mucked hand's too
         slots = sorted({*cards, *slots_of(hand, len(hand.runs))})
-        marks = FeltMarks(
-            slots=slots, cards=cards, lit=lit.cards if lit else (), run=lit.run if lit else 1, names={}, rows=_ROWS
-        )
+        marks = FeltMarks(slots=slots, cards=cards, lit=lit.cards if lit else (), run=lit.run if lit else 1, rows=_ROWS)
         # A ruling's one pot was won on no board.
         self._felt = felt_of(hand, None if result and result.by_ruling else result, _SEATS, marks)
         self.setAccessibleName(". ".join(filter(None, (element.drawing.words for element in self._elements(_LEAST)))))

@@ -1,7 +1,7 @@
-"""The table itself: seats, boards and pots."""
+"""What the felt shows, as plain values: seats, boards and pots."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from runtwice.core.cards import Card
@@ -133,7 +133,7 @@ class FeltMarks:
     typed: str = ""
     asked: Collection[int] = ()
     bets: Mapping[int, Cents] | None = None  # of a count that is under way, in place of the hand's
-    names: Mapping[int, str]
+    names: Mapping[int, str] = field(default_factory=dict)  # of the seats that are not in the hand
     # At the table the push says who gets what, so the felt shows only where the chips of the pot in view go.
     pushed_to: Collection[int] | None = None
 
@@ -148,22 +148,20 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
     spots = spots if marks.cards or not is_pushing else []
     runs = sorted({spot.slot.run for spot in spots} - {0})
     first = max(0, min(marks.run - 2, len(runs) - marks.rows))
+
+    def at(number: int) -> SeatSpot:
+        if number in playing:
+            return _seat(hand, pots, playing[number], spots, marks, wins.get(number, ""))
+        return SeatSpot(number, name=marks.names.get(number, ""), button=hand.button == number)
+
+    def board(run: int) -> BoardRow:
+        cards = tuple(spot for spot in spots if spot.slot.run == run)
+        return BoardRow(run_name(hand, run), "" if is_pushing else _winner(hand, pots, run), cards)
+
     return Felt(
-        seats=tuple(
-            _seat(hand, pots, playing[number], spots, marks, wins.get(number, ""))
-            if number in playing
-            else _empty(hand, number, marks)
-            for number in range(1, max([seats, *playing]) + 1)
-        ),
+        seats=tuple(map(at, range(1, max([seats, *playing]) + 1))),
         shared=tuple(spot for spot in spots if not spot.slot.seat and not spot.slot.run),
-        rows=tuple(
-            BoardRow(
-                run_name(hand, run),
-                "" if is_pushing else _winner(hand, pots, run),
-                tuple(s for s in spots if s.slot.run == run),
-            )
-            for run in runs[first : first + marks.rows]
-        ),
+        rows=tuple(map(board, runs[first : first + marks.rows])),
         pots=_pots(hand, result.pots) if result and marks.bets is None and not is_pushing else (),
     )
 
@@ -176,13 +174,8 @@ def _wins(hand: Hand, result: Result) -> dict[int, str]:
 
 def _spot(slot: Slot, marks: FeltMarks) -> CardSpot:
     card, here = marks.cards.get(slot), slot == marks.cursor
-    return CardSpot(
-        slot, card, card in marks.lit, bool(marks.lit) and card not in marks.lit, here, marks.typed if here else ""
-    )
-
-
-def _empty(hand: Hand, number: int, marks: FeltMarks) -> SeatSpot:
-    return SeatSpot(number, name=marks.names.get(number, ""), button=hand.button == number)
+    lit = card in marks.lit
+    return CardSpot(slot, card, lit, dimmed=bool(marks.lit) and not lit, cursor=here, typed=marks.typed if here else "")
 
 
 def _seat(

@@ -148,7 +148,7 @@ class SecondDisplay(QObject):
         if self.window:
             self._drawing.start()
 
-    def use(self, wanted: bool) -> None:
+    def use(self, *, wanted: bool) -> None:
         self.wanted = wanted
         self.place()
 

@@ -154,13 +154,14 @@ class FloorWindow(QWidget):
         if self._maintenance:
             self._bar.show_maintenance(self._maintenance.status)
         if not self.loader.busy:
-            self.loader.new_task().start(partial(read_room, self._ledger), self._show_room, self._show_trouble)
+            read = partial(read_room, self._ledger, with_calls=not isinstance(self._podium, Podium))
+            self.loader.new_task().start(read, self._show_room, self._show_trouble)
 
     def _show_room(self, room: RoomStatus) -> None:
         self._bar.trouble.clear()
         self._bar.show_room(room)
         self.sign_in.show_room(room)
-        if not isinstance(self._podium, Podium):  # whose calls are newer
+        if room.calls is not None and not isinstance(self._podium, Podium):  # whose calls are newer
             self._show_calls(room.calls, room.now)
         if self.workspace is None:
             return

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from runtwice.background import ignore
 from runtwice.core.cards import write_cards
@@ -23,7 +24,7 @@ from runtwice.formats.input.table_file import TableSetup, read_table
 from runtwice.output.form import Answers, Ask, Field, Form, Reply, amount_field, choice, suggested, tick
 from runtwice.output.terms import no_manager_yet, seat_label
 from runtwice.output.text import Tone
-from runtwice.ui.table.draft.floor import change_last, total_held
+from runtwice.ui.table.draft.floor import change_incident, total_held
 from runtwice.ui.table.ledger_client import RoomFacts, TypedSignature
 from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.steps.prompt import Action, Command, Request
@@ -35,31 +36,42 @@ _MOST_SHOWN = 300  # characters of what is being signed
 
 def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], object]) -> Form | None:
     """The form that a request asks for, or None if its subject has gone meanwhile."""
-    shown, result = table.hands.shown, table.hands.play.now.result
+    shown = table.hands.shown
     match request.command:
-        case Command.NAME:
-            return _name_form(table, request.about)
         case Command.NEW_DEALER:
             send = partial(_handle, table, lambda name: Request(Command.DEALER, name))
             return _text_form(_("New dealer"), _("Name or badge number"), "", _("Save"), send)
-        case Command.NOTE if not shown or table.draft.putting_right:
-            send = partial(_handle, table, lambda note: partial(replace, note=note))
-            return _text_form(_("Note"), _("It is kept with the hand"), table.draft.note, _("Save"), send)
-        case Command.NOTE if shown:
+        case Command.NOTE if shown and not table.draft.putting_right:
             title = _("Note on hand {number}").format(number=shown.number)
-            return _text_form(
-                title, _("The floor will see it"), "", _("Save"), partial(table.hands.flag, shown.hand.id)
-            )
+            flag = partial(table.hands.flag, shown.hand.id)
+            return _text_form(title, _("The floor will see it"), "", _("Save"), flag)
         case Command.FLAG if shown:
             title = _("Flag hand {number} for the floor").format(number=shown.number)
-            return _text_form(
-                title, _("Why? (may be left empty)"), "", _("Flag"), partial(table.hands.flag, shown.hand.id)
-            )
+            flag = partial(table.hands.flag, shown.hand.id)
+            return _text_form(title, _("Why? (may be left empty)"), "", _("Flag"), flag)
         case Command.COUNT if shown:
             return _count_form(table, shown)
-        case Command.APPROVE if result:
-            return _approval_form(table, result, request.about)
-        case Command.SIGN_CHANGE if table.hands.play.held:
+        case Command.JOIN:
+            return _joining_form(table)
+        case Command.SET_UP:
+            return _setup_form(table, ask)
+    form = _form_about_the_draft(table, request)
+    return _for_this_hand_only(table, form) if form else None
+
+
+def _form_about_the_draft(table: TablePresenter, request: Request) -> Form | None:
+    now = table.hands.play.now
+    match request.command:
+        case Command.NAME:
+            number = request.about
+            send = partial(_handle, table, lambda name: partial(replace, names=table.draft.names | {number: name}))
+            return _text_form(seat_label(number), _("Player's name"), now.hand.seat(number).name, _("Save"), send)
+        case Command.NOTE:
+            send = partial(_handle, table, lambda note: partial(replace, note=note))
+            return _text_form(_("Note"), _("It is kept with the hand"), table.draft.note, _("Save"), send)
+        case Command.APPROVE if now.result:
+            return _approval_form(table, now.result, request.about)
+        case Command.SIGN_CHANGE if table.hands.play.pending:
             about = _("The players' agreement is opened again. The record keeps the first one.")
             reasons = (
                 _("The dealer entered it wrongly"),
@@ -67,28 +79,29 @@ def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], obje
                 _("The count changed the pots"),
             )
             return _signing_form(_("Change the agreement"), about, table.room, table.hands.sign_change, reasons)
-        case Command.INCIDENT if incident := table.hands.play.now.incident:
-            return _incident_form(table, incident)
-        case Command.RULE if incident := table.hands.play.now.incident:
-            return _ruling_form(table, incident, request.about)
-        case Command.HOLD if result and (request.about or 1) <= len(result.pots):
-            return _hold_form(table, result, request.about)
-        case Command.HOLD_AMOUNT if result:
-            return _hold_amount_form(table, result)
+        case Command.INCIDENT if now.incident:
+            return _incident_form(table, now.incident)
+        case Command.RULE if now.incident:
+            return _ruling_form(table, now.incident, request.about)
+        case Command.HOLD if now.result and (request.about or 1) <= len(now.result.pots):
+            return _hold_form(table, now.result, request.about)
+        case Command.HOLD_AMOUNT if now.result:
+            return _hold_amount_form(table, now.result)
         case Command.PUT_BACK if held := total_held(table.draft.kept.held):
-            return _put_back_form(table, table.hands.play.now.hand.money(held))
-        case Command.JOIN:
-            return _joining_form(table)
-        case Command.SET_UP:
-            return _setup_form(table, ask)
+            return _put_back_form(table, now.hand.money(held))
     return None
 
 
-def _name_form(table: TablePresenter, number: int) -> Form:
-    send = partial(_handle, table, lambda name: partial(replace, names=table.draft.names | {number: name}))
-    return _text_form(
-        seat_label(number), _("Player's name"), table.hands.play.now.hand.seat(number).name, _("Save"), send
-    )
+def _for_this_hand_only(table: TablePresenter, form: Form) -> Form:
+    """The floor may close the hand while the form is open, and its answers must not land on the next one."""
+    hand_id = table.draft.id
+
+    def submit(answers: Answers) -> object:
+        if table.draft.id != hand_id:
+            raise RunTwiceError("hand-closed", _("The floor has closed this hand meanwhile. Tap Cancel."))
+        return form.submit(answers)
+
+    return replace(form, submit=submit)
 
 
 def _count_form(table: TablePresenter, stored: RecordedHand) -> Form:
@@ -98,17 +111,13 @@ def _count_form(table: TablePresenter, stored: RecordedHand) -> Form:
 
 def _incident_form(table: TablePresenter, incident: Incident) -> Form:
     def submit(answers: Answers) -> Action:
-        return partial(change_last, cards=answers.cards("cards"), note=answers.read("note", text))
-
-    def send(action: Action, reply: Reply) -> None:
-        table.handle(action)
-        reply(None)
+        return partial(change_incident, cards=answers.cards("cards"), note=answers.read("note", text))
 
     fields = [
         Field("cards", _("The cards"), Ask.CARDS, write_cards(incident.cards)),
         Field("note", _("Note"), value=incident.note),
     ]
-    return Form(incident.kind.label(), fields, _("Save"), submit, send=send)
+    return Form(incident.kind.label(), fields, _("Save"), submit, send=partial(_handle, table, lambda edit: edit))
 
 
 def _ruling_form(table: TablePresenter, incident: Incident, decision: Decision) -> Form:
@@ -146,9 +155,8 @@ def _hold_amount_form(table: TablePresenter, result: Result) -> Form:
     def submit(answers: Answers) -> Callable[[Reply], None]:
         hand, amount = table.hands.play.now.hand, answers.read("held", read_amount)
         if amount % hand.chip:  # the rest could not be pushed
-            raise RunTwiceError(
-                "bad-value", _("The smallest chip is {chip}.").format(chip=hand.money(hand.chip)), "held"
-            )
+            words = _("The smallest chip is {chip}.").format(chip=hand.money(hand.chip))
+            raise RunTwiceError("bad-value", words, "held")
         return partial(table.hands.hold, signing.submit(answers), amount=amount)
 
     *who, reason = signing.fields
@@ -196,9 +204,9 @@ def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
 
     def submit(answers: Answers) -> TableSetup:
         typed = {key: answer.strip() or None for key, answer in answers.items() if key != "rules"}
-        problems = (
-            [] if typed["table"] else [Problem("bad-value", _("Give the table a name, such as Table 12."), "table")]
-        )
+        problems = []
+        if not typed["table"]:
+            problems.append(Problem("bad-value", _("Give the table a name, such as Table 12."), "table"))
         if not typed["blinds"] and answers["kind"] == "cash":
             problems.append(Problem("bad-value", _("Give the blinds, such as 5/10."), "blinds"))
         game, layout = game_with_key(answers["game"])
@@ -208,9 +216,8 @@ def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
         except RunTwiceError as error:
             problems += error.problems
         refuse(problems)
-        return TableSetup(
-            replace(read.hand, rules=rule_sets[int(answers["rules"])], layout=layout), read.seats, setup.names
-        )
+        rules = rule_sets[int(answers["rules"])]
+        return TableSetup(replace(read.hand, rules=rules, layout=layout), read.seats, setup.names)
 
     def send(wanted: TableSetup, reply: Reply) -> None:
         def replied(error: RunTwiceError | None) -> None:
@@ -240,8 +247,8 @@ def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
     return Form(_("Table set-up"), fields, _("Save"), submit, columns=4, send=send)
 
 
-def _handle(table: TablePresenter, action_for: Callable[[str], Action], words: str, reply: Reply) -> None:
-    table.handle(action_for(words))
+def _handle(table: TablePresenter, action_for: Callable[[Any], Action], submitted: object, reply: Reply) -> None:
+    table.handle(action_for(submitted))
     reply(None)
 
 

@@ -20,7 +20,7 @@ from runtwice.ui.table.draft.restore import draft_of, with_answers, with_seats
 from runtwice.ui.table.ledger_client import EnteredHand
 
 Clock: TypeAlias = Callable[[], datetime]
-_Step: TypeAlias = Callable[[Draft, Draft], None]  # tells the history what happened
+_Step: TypeAlias = Callable[[Draft, Draft], None]  # gives the undo history the drafts before and after a change
 MOST_STEPS = 500
 
 
@@ -32,13 +32,13 @@ class AgreementLog(Protocol):
     def queue_slip(self, hand: Hand) -> None: ...
 
 
-class HeldChange(NamedTuple):
+class PendingChange(NamedTuple):
     """A change that would break the agreement, waiting for the dealer's statement or the floor's signature."""
 
     draft: Draft
     step: _Step
     takes: AgreementChange
-    by_count: bool
+    by_count: bool  # it is a count that moves a seat into or out of a side pot
 
 
 class HandInPlay:
@@ -47,11 +47,11 @@ class HandInPlay:
     def __init__(self, draft: Draft, clock: Clock, log: AgreementLog) -> None:
         self._clock, self._log = clock, log
         self.history = UndoHistory()
-        self.held: HeldChange | None = None
+        self.pending: PendingChange | None = None
         self.now = Evaluation(draft)
         if draft.kept.binding and not draft.putting_right:  # a kill may have come before it was stored
             log.queue_agreement(self.entered())
-        self._settle(self.now)
+        self._accept(self.now)
 
     @property
     def draft(self) -> Draft:
@@ -83,10 +83,10 @@ class HandInPlay:
         self.now = Evaluation(change(self.draft))
 
     def reopened(self) -> None:
-        """Lets the held change go ahead, now that the ledger has the statement or the signature."""
-        held, self.held = self.held, None
+        """Lets the pending change go ahead, now that the ledger has the statement or the signature."""
+        pending, self.pending = self.pending, None
         self.amend(partial(keep, may_ask_again=self.draft.kept.dealt))
-        self._unbind(held.draft if held else self.draft, held.step if held else None)
+        self._unbind(pending.draft if pending else self.draft, pending.step if pending else None)
 
     def bind_to(self, agreed: Hand) -> None:
         """Makes the draft follow the ledger's agreement, whatever a kill left of it."""
@@ -99,8 +99,8 @@ class HandInPlay:
         draft = replace(with_answers(close(draft), agreed), street=draft.street or agreed.street)
         seen = agreed.min_pot if stored.big_enough else 0
         binding = Binding(agreed.agreement, len(agreed.runs), stored.grouping, self._clock(), seen)
-        self.history, self.held = UndoHistory(), None
-        self._settle(Evaluation(keep(draft, binding=binding, dealt=True)))
+        self.history, self.pending = UndoHistory(), None
+        self._accept(Evaluation(keep(draft, binding=binding, dealt=True)))
 
     def _with_fresh_answers(self, draft: Draft) -> Evaluation:
         after = Evaluation(draft)
@@ -110,21 +110,22 @@ class HandInPlay:
         return Evaluation(replace(fresh, notice=_("Who is in the pots has changed, so ask everyone again.")))
 
     def _attempt(self, after: Evaluation, step: _Step) -> None:
-        before, self.held = self.draft, None
+        before, self.pending = self.draft, None
         if not needs_new_answers(before, after):
-            self._settle(after, step)
+            self._accept(after, step)
         elif before.putting_right:
             self.amend(partial(replace, notice=_("Only the floor can change who was in, or what they agreed.")))
         elif (takes := what_it_takes(before.kept, self._clock())) is AgreementChange.SLIP:
             self._log.queue_slip(self.now.as_it_stands)
             self._unbind(after.draft, step)
         else:
-            self.held = HeldChange(after.draft, step, takes, by_count=_agreed_on(before) == _agreed_on(after.draft))
+            by_count = _agreed_on(before) == _agreed_on(after.draft)
+            self.pending = PendingChange(after.draft, step, takes, by_count)
 
     def _unbind(self, draft: Draft, step: _Step | None) -> None:
-        self._settle(self._with_fresh_answers(replace(draft, kept=replace(self.draft.kept, binding=None))), step)
+        self._accept(self._with_fresh_answers(replace(draft, kept=replace(self.draft.kept, binding=None))), step)
 
-    def _settle(self, after: Evaluation, step: _Step | None = None) -> None:
+    def _accept(self, after: Evaluation, step: _Step | None = None) -> None:
         was_bound, moment = after.draft.kept.binding, self._clock()
         draft = noted(bound(after, moment), after.as_it_stands)
         if draft.begun != bool(draft.began):
@@ -133,8 +134,8 @@ class HandInPlay:
             draft = replace(draft, approval=None, notice=_("The hand changed, so the floor's approval is withdrawn."))
         if step:
             step(self.draft, draft)
-        self.now = after.of(draft)
-        self.now = self.now.of(with_what_is_shown(self.now, moment))
+        self.now = after.reused_for(draft)
+        self.now = self.now.reused_for(with_what_is_shown(self.now, moment))
         if draft.kept.binding and not was_bound:
             self._log.queue_agreement(self.entered())
 
@@ -153,7 +154,7 @@ class UndoHistory:
 
     def edited(self, before: Draft, after: Draft) -> None:
         """Adds a step to undo. A whole amount, or a whole card, is one step."""
-        if _at(before, after) != replace(after, notice=""):
+        if _restored(before, after) != replace(after, notice=""):
             half_typed = before.rank or (before.typed and after.typed)
             self.past = self.past if half_typed and self.past else [*self.past[-MOST_STEPS:], before]
             self.future = []
@@ -167,13 +168,13 @@ class UndoHistory:
         self.past.append(before)
 
     def back(self, draft: Draft) -> Draft:
-        return _at(self.past[-1], draft)
+        return _restored(self.past[-1], draft)
 
     def forward(self, draft: Draft) -> Draft:
-        return _at(self.future[-1], draft)
+        return _restored(self.future[-1], draft)
 
 
-def _at(step: Draft, present: Draft) -> Draft:
+def _restored(step: Draft, present: Draft) -> Draft:
     return replace(step, kept=present.kept, notice="")
 
 
@@ -226,15 +227,17 @@ def _agreed_on(draft: Draft) -> object:
 
 
 def noted(draft: Draft, hand: Hand) -> Draft:
+    """The draft, keeping for good each answer, card and winner that it has now."""
     declined = ["seat {} said no to {} runs".format(*draft.consent.declined)] if draft.consent.declined else []
     dealt = [*map(_named, draft.calls), _game_of(hand)] if _is_dealt(draft) else []
-    entered = tuple(dict.fromkeys([*draft.kept.entered, *declined, *_held_by(hand), *dealt]))
+    entered = tuple(dict.fromkeys([*draft.kept.entered, *declined, *_entries_of(hand), *dealt]))
     return draft if entered == draft.kept.entered else keep(draft, entered=entered)
 
 
 def withdrawn(draft: Draft, hand: Hand) -> tuple[str, ...]:
-    held = {_game_of(hand), *_held_by(hand), *(_named(call) for call in draft.calls if _decides(call, hand))}
-    return tuple(each for each in draft.kept.entered if each not in held)
+    """What was entered at some time, and is no longer in the hand."""
+    standing = {_game_of(hand), *_entries_of(hand), *(_named(call) for call in draft.calls if _decides(call, hand))}
+    return tuple(each for each in draft.kept.entered if each not in standing)
 
 
 def _decides(call: DeclaredWinners, hand: Hand) -> bool:
@@ -253,7 +256,7 @@ def _named(call: DeclaredWinners) -> str:
     return f"{winners} named for {call.half} on board {call.run}"
 
 
-def _held_by(hand: Hand) -> Iterator[str]:
+def _entries_of(hand: Hand) -> Iterator[str]:
     """Each answer, card and incident of a hand in a few words, in English for the ledger."""
     if said := hand.agreement:
         pots = " of the side pots" if said.pots else ""

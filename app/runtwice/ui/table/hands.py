@@ -95,15 +95,16 @@ class TableHands:
     """The hand in play, the last one stored, and an older one that is being looked at."""
 
     def __init__(
-        self, saved: Draft | None, settings: TableSettings, client: LedgerClient, calls: RetryingRunner, clock: Clock
+        self, saved: Draft | None, settings: TableSettings, client: LedgerClient, runner: RetryingRunner, clock: Clock
     ) -> None:
-        self._settings, self._client, self._calls, self._clock = settings, client, calls, clock
+        self._settings, self._client, self._runner, self._clock = settings, client, runner, clock
         self.last: RecordedHand | None = None  # is shown whenever no hand is under way
         self.unpaid: dict[str, RecordedHand] = {}  # this table's parked hands, by id
         self._abandoned: Draft | None = None  # until the next hand begins
         self.looking_at: RecordedHand | None = None
         self.waiting = False  # for the ledger, and the hand must not change meanwhile
         self._recorded: tuple[Draft, datetime] | None = None  # while the dealer may still put it right
+        self._last_is_stale = False  # the ledger was read while that hand was out of sight
         self._restarted = True
         self._answer: tuple[str, PodiumAnswer] | None = None  # with the id of its hand
         self._asked: object = None  # what the last stored call put to the floor
@@ -143,19 +144,20 @@ class TableHands:
             self._recorded = self._abandoned = None
         elif not draft.begun and (draft.setup != setup or draft.kept.relief):  # the hand that kept them is gone
             self.play.amend(lambda each: keep(replace(each, setup=setup), relief=()))
-        if self._client.has_queued and not self._calls.is_trying(Command.AGREE):
+        if self._client.has_queued and not self._runner.is_trying(Command.AGREE):
             self._send_agreements()
         if self._call_is_out_of_date():
             self._store_call()
+        if self._last_is_stale and self.last and self.shown is self.last:
+            self.catch_up()
 
     def _call_is_out_of_date(self) -> bool:
         """Whether the floor call must be stored again, because there is now more for the podium to decide."""
         now, is_open = self.play.now, self.draft.focus == Focus(DraftField.FLOOR)
         if not (self.draft.kept.called and self._settings.room.enrolled_as) or self.waiting:
             return False
-        return bool(now.may_be_approved or (now.incident and is_open)) and self._asked != put_to_the_floor(
-            now.as_it_stands
-        )
+        needs_a_ruling = now.may_be_approved or (now.incident is not None and is_open)
+        return needs_a_ruling and self._asked != put_to_the_floor(now.as_it_stands)
 
     def adopt_setup(self) -> None:
         if self.draft.begun:
@@ -163,9 +165,10 @@ class TableHands:
         elif self.draft.setup != self._settings.setup:
             self._take(self._blank())
 
-    def catch_up(self, then: Callable[[], object]) -> None:
+    def catch_up(self, then: Callable[[], object] = lambda: None) -> None:
         """Reads the staff and the rules, and what the ledger knows of the draft: from before a kill, or the floor."""
-        play, draft, shown, client = self.play, self.draft, self.looking_at or self.last, self._client
+        play, draft, shown, client = self.play, self.draft, self.shown, self._client
+        self._last_is_stale = shown is not self.last
 
         def read() -> tuple[RoomFacts, RecordedHand | None, RecordedHand | None, list[RecordedHand]]:
             on_the_screen, parked = client.find(shown.hand.id) if shown else None, client.parked(draft.setup.hand.table)
@@ -192,7 +195,7 @@ class TableHands:
                 self.look_up(partial(self._client.note_rules, now.table, before, now.rules), ignore, ignore)
 
     def look_up(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
-        self._calls.run(work, done, Retry(_("The ledger can't be read"), lambda: self.catch_up(lambda: None)), failed)
+        self._runner.run(work, done, Retry(_("The ledger can't be read"), self.catch_up), failed)
 
     def close(self, command: Command, then: Callable[[RecordedHand], object] = ignore) -> None:
         """Records, corrects, parks or abandons the hand in play."""
@@ -216,7 +219,7 @@ class TableHands:
         return bool(self.play.history.past or self._abandoned)
 
     def undo(self) -> None:
-        """An abandoned hand comes back under a new id, as bound as it was. The ledger keeps both."""
+        """Undoes a step. An abandoned hand comes back under a new id with its agreement, and the ledger keeps both."""
         if not (self._abandoned and self.last):
             self.play.undo()
             return
@@ -228,7 +231,7 @@ class TableHands:
             self._take(replace(self._recorded[0], putting_right=True))
 
     def leave_record(self) -> None:
-        self._calls.forget()
+        self._runner.forget()
         self._take(self._blank())
 
     def take_up(self) -> None:
@@ -259,26 +262,25 @@ class TableHands:
             if play is self.play:
                 play.edit(partial(answer_with, approval=approval_of(now, ruling)))
 
-        self._calls.for_form(lambda: self._client.approve(now.as_it_stands, by, first_board=first_board), done, reply)
+        self._runner.for_form(lambda: self._client.approve(now.as_it_stands, by, first_board=first_board), done, reply)
 
     def rule(self, decision: Decision, by: TypedSignature, reply: Reply) -> None:
         play, draft = self.play, with_ruling(self.draft, decision, by.name, by.reason)
         sign = partial(self._client.sign_for, Evaluation(draft).as_it_stands, by)
-        self._calls.for_form(sign, lambda _none: play.edit_for_good(lambda _draft: draft), reply)
+        self._runner.for_form(sign, lambda _none: play.edit_for_good(lambda _draft: draft), reply)
 
     def hold(self, by: TypedSignature, reply: Reply, *, amount: Cents | None = None, pot: int | None = None) -> None:
         """Has the floor hold a pot or an amount, or with neither, everything."""
         hold = partial(self._client.hold, self.play.entered(), by, amount, pot)
-        self._calls.for_form(hold, partial(_note_hold, self.play), reply)
+        self._runner.for_form(hold, partial(_note_hold, self.play), reply)
 
     def put_back(self, by: TypedSignature, reply: Reply) -> None:
-        self._calls.for_form(partial(self._client.put_back, self.draft.id, by), partial(_note_hold, self.play), reply)
+        self._runner.for_form(partial(self._client.put_back, self.draft.id, by), partial(_note_hold, self.play), reply)
 
     def sign_change(self, by: TypedSignature, reply: Reply) -> None:
         play = self.play
-        self._calls.for_form(
-            partial(self._client.reopen, play.now.as_it_stands, by), lambda _none: play.reopened(), reply
-        )
+        reopen = partial(self._client.reopen, play.now.as_it_stands, by)
+        self._runner.for_form(reopen, lambda _none: play.reopened(), reply)
 
     def state_no_card_is_out(self) -> None:
         """Reopens the agreement on the dealer's word. If that cannot be stored, the dealer is asked afresh."""
@@ -291,13 +293,12 @@ class TableHands:
             reply(None)
 
         retry = Retry(_("The flag is not stored yet"), lambda: self.flag(hand_id, note, calls=calls), Command.FLAG)
-        self._calls.run(
-            partial(self._client.flag, hand_id, self._settings.setup.hand.dealer, note, calls), done, retry, reply
-        )
+        flag = partial(self._client.flag, hand_id, self._settings.setup.hand.dealer, note, calls)
+        self._runner.run(flag, done, retry, reply)
 
     def count(self, hand_id: str, amounts: Sequence[Cents], button: int | None, reply: Reply) -> None:
         count = partial(self._client.count, hand_id, amounts, button, self._settings.setup.hand.dealer)
-        self._calls.for_form(count, self._show_as_changed, reply)
+        self._runner.for_form(count, self._show_as_changed, reply)
 
     def _show_as_changed(self, stored: RecordedHand) -> None:
         if self.last and self.last.hand.id == stored.hand.id:
@@ -307,6 +308,7 @@ class TableHands:
             self.looking_at = stored
 
     def _reconcile(self, stored: RecordedHand | None) -> None:
+        """Brings the hand in play into line with what the ledger has of it."""
         restarted, self._restarted = self._restarted, False
         if self.draft.putting_right:
             return
@@ -336,12 +338,12 @@ class TableHands:
 
     def _send_agreements(self) -> None:
         retry = Retry(_("The agreement is not stored yet"), self._send_agreements, Command.AGREE)
-        self._calls.run(self._client.send_queued, ignore, retry)
+        self._runner.run(self._client.send_queued, ignore, retry)
 
     def _store_call(self) -> None:
         self._asked, self._answer = put_to_the_floor(self.play.now.as_it_stands), None
         retry = Retry(_("The floor call is not stored yet"), self._store_call, Command.CALL_FLOOR)
-        self._calls.run(partial(self._client.store, Command.CALL_FLOOR, self.play.entered()), ignore, retry)
+        self._runner.run(partial(self._client.store, Command.CALL_FLOOR, self.play.entered()), ignore, retry)
 
     def _wait_for(
         self, work: Callable[[], _T], done: Callable[[_T], object], command: Command, again: Callable[[], object]
@@ -353,18 +355,20 @@ class TableHands:
         def failed(error: RunTwiceError) -> None:
             self.waiting = False
             if error.code in ("id-taken", "agreement-bound"):
-                self.catch_up(lambda: None)
+                self.catch_up()
 
         self.waiting = True
         headline = _("Not recorded yet") if command is Command.RECORD else _("Not stored yet")
-        self._calls.run(work, succeeded, Retry(headline, again, command), failed)
+        self._runner.run(work, succeeded, Retry(headline, again, command), failed)
 
     def _next_hand(self, stored: RecordedHand) -> None:
         self._take(self._blank())
-        self.last, self.looking_at = stored, None
+        self.last, self._last_is_stale, self.looking_at = stored, False, None
         if stored.status is Status.PARKED:
             self.unpaid[stored.hand.id] = stored
-        self._calls.forget()
+        if self._runner.trouble and self._runner.trouble.command is Command.FLAG:
+            self._runner.retry()  # it is about an earlier hand, so storing this one has not mended it
+        self._runner.forget()
 
     def _take(self, draft: Draft) -> None:
         self.play = HandInPlay(draft, self._clock, self._client)

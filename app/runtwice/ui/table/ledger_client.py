@@ -40,7 +40,7 @@ class RoomFacts(NamedTuple):
     staff: tuple[str, ...] = ()
     enrolled_as: str = ""
     plan: tuple[str, TablePlan] | None = None  # the podium's latest, with its id
-    needs_manager: bool = False  # and stands alone, so that its set-up makes one
+    needs_manager: bool = False  # the ledger has none and is in no room, so the set-up form goes on to make one
     time_zone: str = ""
 
 
@@ -101,11 +101,17 @@ class LedgerClient:
 
         staff = list_staff(self.ledger)
         supervisors = tuple(person.name for person in staff if person.role.covers(Role.SUPERVISOR))
-        names = tuple(person.name for person in staff)
-        facts = tuple(rule_sets(self.ledger)), supervisors if staff else None, is_sample(self.ledger), names
         enrolled_as, plan = place_in_room(self.ledger)
-        needs_manager = not enrolled_as and needs_first_manager(self.ledger)
-        return RoomFacts(*facts, enrolled_as, plan, needs_manager, room_settings(self.ledger).time_zone)
+        return RoomFacts(
+            rule_sets=tuple(rule_sets(self.ledger)),
+            supervisors=supervisors if staff else None,
+            sample=is_sample(self.ledger),
+            staff=tuple(person.name for person in staff),
+            enrolled_as=enrolled_as,
+            plan=plan,
+            needs_manager=not enrolled_as and needs_first_manager(self.ledger),
+            time_zone=room_settings(self.ledger).time_zone,
+        )
 
     def join(self, invitation: str) -> None:
         """Joins the room and syncs once. A failed sync is left for the next one to mend."""
@@ -242,7 +248,7 @@ class LedgerClient:
 
         return _stored(release_held(self.ledger, self._signer(by), hand_id, note=by.reason))
 
-    def change_rules(self, table: str, old: RuleSet | None, new: RuleSet, by: TypedSignature | None) -> None:
+    def change_rules(self, table: str, old: RuleSet, new: RuleSet, by: TypedSignature | None) -> None:
         from runtwice.features.rules.actions import change_table_rules
 
         change_table_rules(self.ledger, by and self._signer(by), table, old, new)

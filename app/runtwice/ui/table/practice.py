@@ -49,7 +49,7 @@ class Practice:
     def __init__(self, table: TableSetup, clock: Clock, random: Random) -> None:
         self._table, self._clock, self._random = table, clock, random
         self._course = Course(random)
-        self._right = self._marked = 0  # hands
+        self._hands_right = self._hands_marked = 0
         self._deal()
 
     def _deal(self) -> None:
@@ -61,8 +61,8 @@ class Practice:
         self._shows_steps, self._notice = False, ""
         dealt = self.hand.dealt
         self._setup = TableSetup(replace(dealt, seats=(), runs=(), board=(), middle=()), self._table.seats)
-        self._entered = replace(draft_of(dealt, self._setup), cards=(), rake=0, jackpot=0, run_fee=0)
-        self._draft = Draft(setup=self._setup, id="") if self.lesson is Lesson.TAPS else self._entered
+        self._at_showdown = replace(draft_of(dealt, self._setup), cards=(), rake=0, jackpot=0, run_fee=0)
+        self._draft = Draft(setup=self._setup, id="") if self.lesson is Lesson.TAPS else self._at_showdown
         self._questions = list(self._questions_of_hand())
 
     def _questions_of_hand(self) -> Iterator[Callable[[], Screen]]:
@@ -75,9 +75,8 @@ class Practice:
         yield self._ask_winners
         for pot in reversed(self.hand.result.pots):
             winners = sorted({award.seat for award in pot.awards})
-            yield from (
-                partial(self._ask_amount, pot, seat) for seat in winners[:-1] or winners
-            )  # the last has the rest
+            for seat in winners[:-1] or winners:  # the last of several winners has the rest, so is not asked about
+                yield partial(self._ask_amount, pot, seat)
 
     def act(self, action: Action) -> None:
         self._notice = ""
@@ -90,7 +89,7 @@ class Practice:
                 self._turn = about
             case Request(Command.OVERLAY, about):
                 self._shows_steps = about is OverlayKind.STEPS
-            case Request(Command.KEEP, about):
+            case Request(Command.HINT, about):
                 self._notice = about
             case Request():
                 pass
@@ -108,31 +107,22 @@ class Practice:
     def _answered(self, mark: Mark) -> None:
         self.marks.append(mark)
         self._questions.pop(0)
-        self._draft, self._ended = self._entered, self._clock()
+        self._draft, self._ended = self._at_showdown, self._clock()
         if not self._questions and self.lesson is not Lesson.TAPS:
-            self._marked += 1
+            self._hands_marked += 1
             if all(each.is_right for each in self.marks):
-                self._right += 1
+                self._hands_right += 1
             else:
                 self._course.missed(self.lesson)
 
     @property
     def screen(self) -> Screen:
         screen = self._questions[0]() if self._questions else self._show_the_push()
-        dealt, score = (
-            self.hand.dealt,
-            _("{right} of {hands} hands right").format(right=self._right, hands=self._marked),
-        )
-        title = _("Practice: nothing is recorded")
+        dealt, title = self.hand.dealt, _("Practice: nothing is recorded")
+        score = _("{right} of {hands} hands right").format(right=self._hands_right, hands=self._hands_marked)
+        progress = dotted(_(self.lesson.value), score if self._hands_marked else "")
         header = (
-            Choice(
-                "set-up-table",
-                title,
-                None,
-                tone=Tone.ALERT,
-                chosen=True,
-                detail=dotted(_(self.lesson.value), score if self._marked else ""),
-            ),
+            Choice("set-up-table", title, None, tone=Tone.ALERT, chosen=True, detail=progress),
             Choice("game", sentence(dealt.game_label), None, chosen=True, detail=dealt.rules.title),
             Choice("skip", _("Skip this hand"), Request(Command.RECORD), ("k",)),
             Choice("leave-practice", _("Leave practice"), Request(Command.PRACTISE), ("q",), Tone.ALERT),
@@ -140,11 +130,10 @@ class Practice:
         felt = replace(screen.felt, is_practice=True)
         return replace(screen, header=header, felt=felt, notice=self._notice, facts=(), for_players=None)
 
-    def _asking(self, prompt: Prompt, lines: Sequence[Line], hand: Hand | None = None) -> Screen:
-        """A question under the hand, face up. If `hand` is given, its runs are not dealt yet."""
-        shown, hand = hand, hand or self.hand.dealt
-        cards = {slot: card for slot, card in cards_in(hand).items() if not (shown and slot.run)}
-        marks = FeltMarks(slots=slots_of(hand, len(hand.runs)), cards=cards, asked=prompt.seats, names={})
+    def _asking(self, prompt: Prompt, lines: Sequence[Line], hand: Hand, *, shows_runs: bool = True) -> Screen:
+        """A question under a hand whose cards are face up."""
+        cards = {slot: card for slot, card in cards_in(hand).items() if shows_runs or not slot.run}
+        marks = FeltMarks(slots=slots_of(hand, len(hand.runs)), cards=cards, asked=prompt.seats)
         felt = felt_of(hand, check(hand), self._table.seats, marks)
         return Screen(
             hand=hand, result=None, felt=felt, prompt=prompt, banner=self._banner, lines=tuple(lines), main=()
@@ -169,7 +158,7 @@ class Practice:
 
     def _teach_tap(self, name: str, words: str) -> Screen:
         """The real screen, on which only the button of this name does anything."""
-        screen, hint = draft_screen(Evaluation(self._draft), None), Request(Command.KEEP, words)
+        screen, hint = draft_screen(Evaluation(self._draft), None), Request(Command.HINT, words)
 
         def guided(row: ChoiceRow) -> ChoiceRow:
             return tuple(each if each.name == name or not each.action else replace(each, action=hint) for each in row)
@@ -182,16 +171,14 @@ class Practice:
         hand = self.hand.asked
         result, said = check(hand), hand.agreement
         assert said and said.runs
-        why = " ".join(grounds(hand, result))
         labels = {
             Verdict.ALLOWED: _("Yes, deal"),
             Verdict.REFUSED: _("No, run it once"),
             Verdict.NEEDS_FLOOR: _("Call the floor"),
         }
+        why = " ".join([f"{labels[result.verdict]}.", *grounds(hand, result)])
         answers = tuple(
-            _answer(
-                f"verdict-{verdict}", label, Mark(verdict is result.verdict, f"{labels[result.verdict]}. {why}"), key
-            )
+            _answer(f"verdict-{verdict}", label, Mark(verdict is result.verdict, why), key)
             for (verdict, label), key in zip(labels.items(), "ynf", strict=True)
         )
         facts = [
@@ -203,17 +190,16 @@ class Practice:
         ]
         lines: list[Line] = [Heading(_("What has happened")), *(TextLine(each) for each in facts if each)]
         question = _("May the side pot be run {times}?") if said.pots else _("May it be run {times}?")
-        return self._asking(Prompt(question.format(times=times(said.runs)), rows=(answers,)), lines, hand)
+        prompt = Prompt(question.format(times=times(said.runs)), rows=(answers,))
+        return self._asking(prompt, lines, hand, shows_runs=False)
 
     def _remedies(self) -> list[str]:
         """The room's remedy for the misdeal, shuffled with its remedy for another and with doing nothing."""
         misdeal, rules = self.hand.misdeal, self.hand.dealt.table_rules
         assert misdeal
         kinds = misdeal.kind, self._random.choice([each for each in MISDEALS if each is not misdeal.kind])
-        texts = [
-            *dict.fromkeys(rules.remedy(kind, misdeal.street).text for kind in kinds),
-            _("Say nothing, and deal on."),
-        ]
+        remedies = dict.fromkeys(rules.remedy(kind, misdeal.street).text for kind in kinds)
+        texts = [*remedies, _("Say nothing, and deal on.")]
         return self._random.sample(texts, len(texts))
 
     def _ask_remedy(self, texts: Sequence[str]) -> Screen:
@@ -225,7 +211,7 @@ class Practice:
             _answer(f"remedy-{key}", key, Mark(text == right.text, why), key.lower()) for text, key in letters.items()
         )
         prompt = Prompt(incident_in_words(hand, misdeal), _("Which of the list is this room's remedy?"), (answers,))
-        return self._asking(prompt, [TextLine(text, key=key) for text, key in letters.items()], hand)
+        return self._asking(prompt, [TextLine(text, key=key) for text, key in letters.items()], hand, shows_runs=False)
 
     def _ask_winners(self) -> Screen:
         """The table's own questions, about a hand whose cards it has not been given."""
@@ -235,7 +221,7 @@ class Practice:
         if self.lesson is Lesson.TAPS:
             words = _("{winners} Tap the button that says so.").format(winners=self._winners_in_words())
             lines = [Heading(_("Your first hand")), TextLine(words, Tone.ASKING)]
-        return self._asking(prompt, lines)
+        return self._asking(prompt, lines, self.hand.dealt)
 
     def _winners_in_words(self) -> str:
         hand = self.hand.dealt
@@ -250,40 +236,32 @@ class Practice:
         words = words if parts[1:] else _("Seat {seat} gets {amount} of the {pot}.")
         why = words.format(seat=seat, amount=hand.money(due), pot=name, parts=" + ".join(map(hand.money, parts)))
         why += "" if typed == due else " " + _("You said {amount}.").format(amount=hand.money(typed))
-        done = Choice(
-            "done",
-            _("Push it"),
-            Request(Command.ANSWER, Mark(typed == due, why)) if typed else None,
-            (ENTER,),
-            Tone.PRIMARY,
-        )
+        answer = Request(Command.ANSWER, Mark(typed == due, why)) if typed else None
+        done = Choice("done", _("Push it"), answer, (ENTER,), Tone.PRIMARY)
         question = _("The {pot} is {amount}. How much goes to seat {seat}?")
         question = question.format(pot=name, amount=hand.money(pot.amount), seat=seat)
         hint = _("The smallest chip is {chip}, and seat {button} has the button.")
-        prompt = Prompt(
-            question, hint.format(chip=hand.money(hand.chip), button=hand.button), ((done,),), seats=(seat,)
-        )
-        lines = winners_list(hand, self.hand.result, Push(Turn(pot.number, -1), "", pot=pot), [])
-        still = [replace(line, action=None) if isinstance(line, ListItem) else line for line in lines]
-        return self._asking(with_pad(Evaluation(self._draft), prompt, _AMOUNT, typed), still[1:])
+        hint = hint.format(chip=hand.money(hand.chip), button=hand.button)
+        prompt = with_pad(Evaluation(self._draft), Prompt(question, hint, ((done,),), seats=(seat,)), _AMOUNT, typed)
+        none_lit = Push(Turn(pot.number, award=-1), "", pot=pot)
+        winners = winners_list(hand, self.hand.result, none_lit, [])
+        lines = [replace(line, action=None) for line in winners if isinstance(line, ListItem)]
+        return self._asking(prompt, lines, hand)
 
     def _show_the_push(self) -> Screen:
         hand, result = self.hand.dealt, self.hand.result
         stored = RecordedHand(hand, result, "", Status.SETTLED)
         screen = stored_screen(stored, self._setup, self._turn, (), looking_back=False)
-        wrong, seconds = (
-            [each for each in self.marks if not each.is_right],
-            round((self._ended - self._began).total_seconds()),
-        )
+        wrong = [each for each in self.marks if not each.is_right]
+        seconds = round((self._ended - self._began).total_seconds())
         taken = ngettext("It took {seconds} second.", "It took {seconds} seconds.", seconds).format(seconds=seconds)
         headline = _("✗ {wrong} of {asked} wrong").format(wrong=len(wrong), asked=len(self.marks))
         banner = Announcement(headline, taken, Tone.BAD) if wrong else Announcement(_("✓ All right"), taken, Tone.GOOD)
         label, lines = _("Next hand"), [TextLine(each.why, Tone.BAD) for each in wrong]
         if self.lesson is Lesson.TAPS:
             label = _("Record hand")
-            lines.append(
-                TextLine(_("Push as the screen says, and tap Record hand. Here that only deals the next."), Tone.ASKING)
-            )
+            words = _("Push as the screen says, and tap Record hand. Here that only deals the next.")
+            lines.append(TextLine(words, Tone.ASKING))
         steps = steps_overlay(hand, result, screen.push.turn.pot) if self._shows_steps and screen.push else None
         return replace(
             screen,

@@ -1,8 +1,8 @@
 """The hands of a practice: which lesson comes next, and a deal that teaches it under the table's own rules."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
+from math import ceil
 from random import Random
 from typing import NamedTuple
 
@@ -58,30 +58,28 @@ class PracticeHand(NamedTuple):
 def practice_hand(lesson: Lesson, table: TableSetup, random: Random) -> PracticeHand:
     if lesson is Lesson.TAPS:
         return _first_hand(table, random)
-    shows_it = _SHOWS.get(lesson, lambda _result: True)
     for _deal in range(_MOST_DEALS):
-        if shows_it((found := _some_hand(lesson, table, random)).result):
+        found = _some_hand(lesson, table, random)
+        if _teaches(lesson, found.result):
             break
     return found
 
 
-def _has(step: Step, *, odd: bool = False) -> Callable[[Result], bool]:
-    return lambda result: any(d.step is step and (any(d.odd) or not odd) for pot in result.pots for d in pot.divisions)
-
-
-def _is_shared(result: Result) -> bool:
-    return len(result.won) > 1
-
-
-_SHOWS: dict[Lesson, Callable[[Result], bool]] = {
-    Lesson.HEADS_UP: lambda result: _is_shared(result) or result.runs == 1,
-    Lesson.SIDE_POTS: _is_shared,
-    Lesson.ODD_CHIPS: lambda result: (
-        _is_shared(result) and _has(Step.BOARDS if result.runs > 1 else Step.TIE, odd=True)(result)
-    ),
-    Lesson.QUARTERING: lambda result: _has(Step.HALVES)(result) and _has(Step.TIE)(result),
-    Lesson.BOARDS: _is_shared,
-}
+def _teaches(lesson: Lesson, result: Result) -> bool:
+    """Whether a deal came out so that the lesson has something to ask."""
+    is_shared = len(result.won) > 1
+    divisions = [each for pot in result.pots for each in pot.divisions]
+    match lesson:
+        case Lesson.HEADS_UP:
+            return (is_shared or result.runs == 1) and all(each.step is not Step.TIE for each in divisions)
+        case Lesson.SIDE_POTS | Lesson.BOARDS:
+            return is_shared
+        case Lesson.ODD_CHIPS:
+            step = Step.BOARDS if result.runs > 1 else Step.TIE
+            return is_shared and any(each.step is step and any(each.odd) for each in divisions)
+        case Lesson.QUARTERING:
+            return {Step.HALVES, Step.TIE} <= {each.step for each in divisions}
+    return True
 
 
 def _first_hand(table: TableSetup, random: Random) -> PracticeHand:
@@ -107,7 +105,7 @@ def _some_hand(lesson: Lesson, table: TableSetup, random: Random) -> PracticeHan
         everyone = tuple(seat.seat for seat in hand.seats)
         street = Street.TURN if lesson in (Lesson.MISDEAL, Lesson.SIDE_POTS) else Street.FLOP
         hand = replace(hand, street=street, agreement=Agreement(2, everyone))
-        hand = _with_a_twist(hand, random) if lesson is Lesson.THE_RULES else hand
+        hand = _with_a_doubtful_request(hand, random) if lesson is Lesson.THE_RULES else hand
         asked = dealt = _with_cards(hand, (hand.agreement and hand.agreement.runs) or 2, random)
         if not check(asked).payable:
             dealt = replace(asked, agreement=None, runs=asked.runs[:1], check_down=False)
@@ -118,7 +116,7 @@ def _some_hand(lesson: Lesson, table: TableSetup, random: Random) -> PracticeHan
 def _seated(hand: Hand, numbers: list[int], lesson: Lesson, random: Random) -> Hand:
     """The last seat calls. A pot is large enough for the room, and in the first lessons it halves evenly."""
     chip = hand.table_rules.unit or hand.unit or 100
-    least = max(20, -(-hand.min_pot // chip))
+    least = max(20, ceil(hand.min_pot / chip))
     bets = sorted(chip * bet for bet in random.sample(range(least, least + 60), 2))
     has_side_pot = lesson in (Lesson.SIDE_POTS, Lesson.THE_RULES)
     seats = [
@@ -130,17 +128,17 @@ def _seated(hand: Hand, numbers: list[int], lesson: Lesson, random: Random) -> H
     return replace(hand, unit=chip, seats=tuple(seats), middle=middle, dealt_in=len(seats))
 
 
-def _with_a_twist(hand: Hand, random: Random) -> Hand:
+def _with_a_doubtful_request(hand: Hand, random: Random) -> Hand:
     """A request that some rooms allow and others do not, or that none does."""
     everyone, shortest = tuple(seat.seat for seat in hand.seats), min(hand.seats, key=lambda seat: seat.put_in).seat
     others = tuple(seat for seat in everyone if seat != shortest)
-    twists = [
+    requests = [
         replace(hand, agreement=Agreement(3, everyone), street=Street.TURN),
         replace(hand, agreement=Agreement(2, others, (shortest,))),
         replace(hand, check_down=True),
     ]
     side_pot_alone = replace(hand, agreement=Agreement(2, others, (shortest,), (2,)))
-    return random.choice([*twists, side_pot_alone] if others[1:] else twists)
+    return random.choice([*requests, side_pot_alone] if others[1:] else requests)
 
 
 def _with_cards(hand: Hand, runs: int, random: Random) -> Hand:

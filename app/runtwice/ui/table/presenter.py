@@ -67,7 +67,8 @@ class TableView(Protocol):
 
     def show_screen(self, screen: Screen) -> None: ...
 
-    def open_form(self, request: Request) -> None: ...
+    def open_form(self, request: Request) -> None:
+        """Carries out a request that needs a dialog or a window."""
 
     def wake_in(self, seconds: float) -> None:
         """Sends one `Tick` after so many seconds. A later call replaces an earlier one."""
@@ -88,11 +89,10 @@ class TablePresenter:
         clock: Clock = lambda: datetime.now(UTC),
     ) -> None:
         self.storage, self.client, self._view = storage, client, view
-        self.calls = RetryingRunner(view.run, self.refresh)
-        saved = storage.load_draft()
+        self.runner = RetryingRunner(view.run, self.refresh)
         self._clock = clock
         self.settings = TableSettings(setup, storage)
-        self.hands = TableHands(saved, self.settings, client, self.calls, clock)
+        self.hands = TableHands(storage.load_draft(), self.settings, client, self.runner, clock)
         self.overlay: OverlayKind | None = None
         self._recent: list[RecordedHand] | None = None
         self._chosen = 0  # the line of an overlay that the arrows are on
@@ -158,7 +158,7 @@ class TablePresenter:
         if self.screen.offers("put-right") and not offered:
             self._view.wake_in(self.hands.left_to_put_right.total_seconds())
         if not self.hands.waiting:  # keys that were typed for the next hand are no answer to a failure
-            keys, self._type_ahead = [] if self.calls.trouble else self._type_ahead, []
+            keys, self._type_ahead = [] if self.runner.trouble else self._type_ahead, []
             for key in keys:
                 self.handle(key)
 
@@ -173,15 +173,14 @@ class TablePresenter:
             if old != new:
                 self.client.change_rules(setup.hand.table, old, new, by)
 
-        self.calls.for_form(log_it, lambda _none: self._set_up(setup), reply)
+        self.runner.for_form(log_it, lambda _none: self._set_up(setup), reply)
 
     def close_overlay(self) -> None:
         self.overlay, self._chosen, self._badge = None, 0, ""
 
     def _action_of_key(self, key: KeyPress) -> Action | None:
-        listed = (
-            [line for line in self.screen.overlay.lines if isinstance(line, ListItem)] if self.screen.overlay else []
-        )
+        lines = self.screen.overlay.lines if self.screen.overlay else ()
+        listed = [line for line in lines if isinstance(line, ListItem)]
         if key.name in ("Up", "Down") and listed:
             return Request(Command.LIGHT, (self._chosen + (1 if key.name == "Down" else -1)) % len(listed))
         if self.overlay is OverlayKind.DEALER:
@@ -209,7 +208,7 @@ class TablePresenter:
     def _carry_out(self, request: Request) -> None:
         hands = self.hands
         if request.command not in (Command.STATE, Command.SIGN_CHANGE):
-            hands.play.held, self._game_changed = None, False
+            hands.play.pending, self._game_changed = None, False
         match request.command:
             case Command.KEEP:
                 pass  # whatever was waiting has just been dropped
@@ -237,7 +236,7 @@ class TablePresenter:
             case Command.PRACTISE:
                 self._toggle_practice()
             case Command.RETRY:
-                self.calls.retry()
+                self.runner.retry()
             case Command.DEALER:
                 self._set_up(with_dealer(self.setup, request.about))
             case Command.GAME:
@@ -278,9 +277,8 @@ class TablePresenter:
         self.close_overlay()
         self.overlay, self._recent = kind, None
         if kind is OverlayKind.RECENT:
-            self.hands.look_up(
-                partial(self.client.recent, self.setup.hand.table), found, lambda _e: self.close_overlay()
-            )
+            recent = partial(self.client.recent, self.setup.hand.table)
+            self.hands.look_up(recent, found, lambda _error: self.close_overlay())
 
     def _look_at(self, stored: RecordedHand | None) -> None:
         """Shows a stored hand in place of the draft, or with None, goes back to the draft."""
@@ -317,7 +315,7 @@ class TablePresenter:
         screen = self._with_news_of_call(screen)
         if hands.waiting:
             return replace(screen, main=(Choice("record", _("Storing…"), None),))
-        trouble = self.calls.trouble
+        trouble = self.runner.trouble
         return with_trouble(screen, trouble.headline, trouble.cause, trouble.command) if trouble else screen
 
     def _with_news_of_call(self, screen: Screen) -> Screen:
@@ -333,8 +331,8 @@ class TablePresenter:
         return replace(screen, notice=screen.notice or news.read_out) if in_a_room and not self.hands.answer else screen
 
     def _first_question(self) -> Prompt | None:
-        if held := self.hands.play.held:
-            return ask_to_reopen(held.takes, by_count=held.by_count, is_bound=bool(self.draft.kept.binding))
+        if pending := self.hands.play.pending:
+            return ask_to_reopen(pending.takes, by_count=pending.by_count, is_bound=bool(self.draft.kept.binding))
         if self.settings.is_new and not (self.draft.begun or self.draft.focus):
             return ask_how_to_begin(in_a_room=bool(self.room.enrolled_as))
         return ask_about_game(self.setup.hand) if self._game_changed else None
@@ -347,13 +345,11 @@ class TablePresenter:
         return ()
 
     def _notice(self, screen: Screen) -> str:
-        if not self.draft.begun:
-            clock = self.clock_trouble and _("{trouble} Carry on, and tell the floor.").format(
-                trouble=self.clock_trouble
-            )
-            return screen.notice or clock
-        failure = self.storage.failure
-        return _("The draft can't be saved: {cause}.").format(cause=failure) if failure else screen.notice
+        if self.draft.begun and self.storage.failure:
+            return _("The draft can't be saved: {cause}.").format(cause=self.storage.failure)
+        if self.clock_trouble and not (self.draft.begun or screen.notice):
+            return _("{trouble} Carry on, and tell the floor.").format(trouble=self.clock_trouble)
+        return screen.notice
 
     def _overlay(self, screen: Screen) -> Overlay | None:
         habits, hand = self.settings.habits, self.hands.play.now.hand
@@ -363,14 +359,12 @@ class TablePresenter:
             case OverlayKind.RECENT:
                 return recent_overlay(self._recent, self._chosen, self.room.time_zone)
             case OverlayKind.DEALER:
-                return dealer_overlay(
-                    [name for name in habits.dealers if name != hand.dealer], self._badge, self._chosen
-                )
+                others = [name for name in habits.dealers if name != hand.dealer]
+                return dealer_overlay(others, self._badge, self._chosen)
             case OverlayKind.GAME:
                 playing = self.draft.setup.hand  # a bomb pot is not a game of its own
-                return game_overlay(
-                    playing, habits.games_spread(variant_of(playing)), self._chosen, len(habits.rotation) > 1
-                )
+                games = habits.games_spread(variant_of(playing))
+                return game_overlay(playing, games, self._chosen, rotates=len(habits.rotation) > 1)
             case OverlayKind.KEYS:
                 return keys_overlay()
         return None

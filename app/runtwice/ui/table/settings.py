@@ -56,15 +56,11 @@ class TableSettings:
         return with_variant(setup, playing) if playing in plan.games else setup
 
     def _later_edition(self) -> TableSetup | None:
-        latest = self._latest_rules()
-        return _with_rules(self.setup, latest) if latest else None
-
-    def _latest_rules(self) -> RuleSet | None:
-        """A later version of the table's rules, if the room has one. A file's rules may only borrow the name."""
+        """The set-up under a later version of its rules, if the room has one."""
         rules = self.setup.hand.rules
         latest = next((each for each in self.room.rule_sets if each.name == rules.name), rules)
-        numbered = latest.version.isdecimal() and rules.version.isdecimal()
-        return latest if numbered and int(latest.version) > int(rules.version) else None
+        numbered = latest.version.isdecimal() and rules.version.isdecimal()  # a file's version may be any text
+        return with_rules(self.setup, latest) if numbered and int(latest.version) > int(rules.version) else None
 
 
 def carried_over(draft: Draft, table: TableSetup) -> Draft:
@@ -77,5 +73,5 @@ def carried_over(draft: Draft, table: TableSetup) -> Draft:
     return replace(draft, notice=_("This hand keeps the set-up that it began with. The new one starts with the next."))
 
 
-def _with_rules(setup: TableSetup, rules: RuleSet) -> TableSetup:
+def with_rules(setup: TableSetup, rules: RuleSet) -> TableSetup:
     return replace(setup, hand=replace(setup.hand, rules=rules))

@@ -4,7 +4,6 @@ import gc
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +25,7 @@ from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.tasks import AfterPaint
 from runtwice.ui.table.forms import rule_change_form
 from runtwice.ui.table.ledger_client import LedgerClient
+from runtwice.ui.table.settings import with_rules
 from runtwice.ui.table.storage import DraftStorage, from_file
 from runtwice.ui.table.window import MakeFloor, TableWindow
 
@@ -39,14 +39,13 @@ _AFTER_FIRST_PAINT = 50  # milliseconds: loading the ledger's code competes with
 def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) -> TableWindow:
     folder, lock = _own_folder(ledger)
     storage, client = DraftStorage(folder, AfterPaint()), LedgerClient(ledger)
-    remembered = storage.load_setup()
-    wanted = remembered
+    wanted = remembered = storage.load_setup()
     if table_file:
         wanted, habits = from_file(read_table_file(table_file, client.saved_rules), remembered, storage.load_habits())
         storage.save_habits(habits)
     setup = wanted or TableSetup(Hand(rules=built_in(), currency="$"))
-    if remembered and not _may_change_rules(client, remembered, setup):
-        setup = replace(setup, hand=replace(setup.hand, rules=remembered.hand.rules))
+    if remembered and not _change_rules_unsigned(client, remembered, setup):
+        setup = with_rules(setup, remembered.hand.rules)
     if table_file:
         storage.save_setup(setup)
 
@@ -55,7 +54,7 @@ def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) ->
         window.presenter.settings.is_new = True
         window.presenter.refresh()
     StatusPoller(window)
-    window.closed.connect(lambda: lock.unlock())
+    window.closed.connect(lambda: lock.unlock())  # the lambda also keeps the lock alive
 
     def once_up() -> None:
         window.up = True
@@ -76,8 +75,11 @@ def _warm_up() -> None:
     best_high(Game.HOLDEM, DECK[:2], DECK[2:7])
 
 
-def _may_change_rules(client: LedgerClient, remembered: TableSetup, setup: TableSetup) -> bool:
-    """Whether a set-up file's rules may be used with no signature. A new version of the room's own rules may."""
+def _change_rules_unsigned(client: LedgerClient, remembered: TableSetup, setup: TableSetup) -> bool:
+    """Logs the change to a set-up file's rules, or gives False if a supervisor has to sign for it.
+
+    A new version of the room's own rules needs neither.
+    """
     old, new = remembered.hand.rules, setup.hand.rules
     try:
         if old != new and not (old.name == new.name and new in client.room_facts().rule_sets):

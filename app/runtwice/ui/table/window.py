@@ -172,7 +172,7 @@ class TableWindow(QWidget):
     def _use_second_display(self, wanted: bool) -> None:
         self.presenter.settings.remember(second_display=wanted)
         if self.second_display:
-            self.second_display.use(wanted)
+            self.second_display.use(wanted=wanted)
 
     def _top_dialog(self) -> QDialog | None:
         return next((dialog for dialog in reversed(self.findChildren(QDialog)) if dialog.isVisible()), None)
@@ -248,7 +248,7 @@ class TableWindow(QWidget):
         self.hide()
         self._alarm.stop()
         if self.second_display:
-            self.second_display.use(False)
+            self.second_display.use(wanted=False)
         if self.floor_view:
             self.floor_view.close()
         self.jobs.finish(PATIENCE + 1)

@@ -9,7 +9,8 @@ from runtwice.core.games import Game
 from runtwice.core.settlement import settle
 from runtwice.output.notes import Bar, Chart, Segment, Series
 from runtwice.ui.floor.widgets.figures import BarChart
-from runtwice.ui.floor.widgets.odds import OddsPanel
+from runtwice.ui.floor.widgets.hand_view import HandTabs
+from runtwice.ui.floor.widgets.odds import odds_panel
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.basics import label
 from runtwice.ui.kit.widgets.cards import CardRow
@@ -23,9 +24,7 @@ DRAW = all_in("7s 8s", "Kc Ad", board="9s Js Kh")
 @pytest.fixture
 def showing(opened):
     def show(hand, result=None):
-        reader = opened(OddsPanel())
-        reader.widget.show_hand(hand, result)
-        return reader.waits()
+        return opened(odds_panel(hand, result)).waits()
 
     return show
 
@@ -67,11 +66,11 @@ def test_the_widest_game_and_a_long_name_fit_the_hands_page_in_a_small_window(sh
 
 
 def test_it_counts_nothing_until_shown_and_then_only_the_latest_hand(opened):
-    panel = OddsPanel()
-    panel.show_hand(two_pots(), None)
-    assert not panel.busy
-    reader = opened(panel)
-    panel.show_hand(DRAW, None)
+    reader = opened(tabs := HandTabs())
+    tabs.show_hand(two_pots(), None)
+    assert not tabs.findChildren(LoadingPanel)
+    tabs.setCurrentIndex(tabs.count() - 1)
+    tabs.show_hand(DRAW, None)
     assert "990 boards" in reader.waits().words
     assert "903" not in reader.words
 

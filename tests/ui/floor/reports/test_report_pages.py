@@ -1,13 +1,15 @@
 import pytest
 from PySide6.QtCore import QDate, Qt
+from PySide6.QtWidgets import QComboBox, QPushButton
 
 from runtwice.books.settings import Settings
+from runtwice.features.close.report import EXCEPTIONS_REPORT
 from runtwice.features.reports.report import PAIRS_REPORT, ROOM_REPORT
 from runtwice.features.session import open_session
 from runtwice.ui.floor.pages.reports import ReportPage
 from runtwice.ui.floor.widgets.figures import PeriodPicker
 from runtwice.ui.kit.widgets.lists import ItemTable
-from tests.support.floor import grid_in
+from tests.support.floor import grid_in, until
 from tests.support.people import PINS, alone_on_the_staff
 from tests.support.small_room import fill
 
@@ -72,6 +74,8 @@ def test_a_pair_leads_to_its_hands_and_is_still_chosen_on_the_way_back(whole_led
     theirs = opened(covering[0])
     theirs.widget.hand_chosen.connect(chosen.append)
     assert "Seat 2 and Seat 3" in theirs.words
+    theirs.widget.first_focus.setFocus()
+    assert theirs.widget.focusWidget() is grid_in(theirs.widget)
     for key in (Qt.Key.Key_Return, Qt.Key.Key_Down, Qt.Key.Key_Return):
         qtbot.keyClick(grid_in(theirs.widget), key)
     assert chosen == ["tied", "side-pot"]
@@ -88,3 +92,34 @@ def test_pairs_can_be_found_by_name(whole_ledger, qtbot):
     assert (pairs.rowCount(), pairs.index(0, 4).data()) == (1, "at least $96")
     qtbot.keyClicks(page.finder, "x")
     qtbot.waitUntil(lambda: pairs.rowCount() == 0)
+
+
+def test_a_name_typed_while_the_pairs_are_being_read_is_not_ignored(whole_ledger, slowed):
+    reader = whole_ledger(PAIRS_REPORT)
+    page = reader.widget
+    with slowed():
+        page.refresh()
+        page.finder.setText("Player b")
+        until(lambda: not page.loading)
+    reader.waits()
+    until(lambda: not page.loading)
+    assert grid_in(page).model().rowCount() == 1
+
+
+@pytest.mark.parametrize("kind", [PAIRS_REPORT, EXCEPTIONS_REPORT])
+def test_two_days_leave_room_for_the_other_controls_in_a_small_window(ledger, opened, kind):
+    reader = opened(ReportPage(kind, signed_in(ledger)))
+    reader.widget.picker.periods.setCurrentText("Between two days")
+    reader.widget.setFixedWidth(778)
+    reader.waits()
+    assert all(each.width() >= each.sizeHint().width() for each in reader.sees(QPushButton) + reader.sees(QComboBox))
+
+
+def test_a_grid_keeps_its_row_when_the_same_rows_are_shown_again(opened):
+    grid = opened(ItemTable("Dealers", ["Dealer"], lambda name: [name], [])).widget
+    grid.show_rows(["A", "B", "C"])
+    grid.selectRow(2)
+    grid.show_rows(["A", "B", "C"])
+    assert grid.currentIndex().row() == 2
+    grid.show_rows(["B", "C"])
+    assert grid.currentIndex().row() == 0

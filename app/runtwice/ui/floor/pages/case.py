@@ -108,20 +108,22 @@ class CasePage(Page):
     def has_unsaved_work(self) -> bool:
         return self._asking.has_typing
 
+    def leave(self) -> None:
+        if not self._is_writing:  # or nobody would see a refusal, or be told which chips to move
+            super().leave()
+
     def carry_out(self, action: NoteAction) -> None:
         match target := action.target:
             case Step():
                 self._turn_to(target)
             case Remedy.CORRECT if self.case:
-                decides = self.case.dispute.is_open
-                self._ask()  # the tap has lit its button, though nothing is chosen yet
-                self.opened.emit(CorrectionPage(self.session, self.case.record, self._correct_so if decides else None))
+                uses = self._choose_correction if self.case.dispute.is_open else None
+                self._ask()  # the tap has checked its button, though nothing is chosen yet
+                self.opened.emit(CorrectionPage(self.session, self.case.record, uses))
             case Remedy() if self.case:
                 self._choose(self.case.choose(target))
             case Submit():
                 self._submit(target)
-            case str():
-                self.open_hand(target)
             case _:
                 super().carry_out(action)
 
@@ -161,13 +163,14 @@ class CasePage(Page):
     def _show_steps(self, shown: Step, done: set[Step], within_reach: set[Step]) -> None:
         for number, (step, each) in enumerate(self._steps.items(), 1):
             retitle(each, f"{'✓' if step in done else number}  {_(step.value)}")
-            each.setCheckable(True)
             each.setChecked(step is shown)
             each.setEnabled(step in within_reach)
 
     def _turn_to(self, step: Step) -> None:
-        self._step, self._chosen = step, self._chosen if step is Step.DECIDE else None
-        self._steps[step].setChecked(True)  # a tap on the step in view has put its light out
+        self._step = step
+        if step is not Step.DECIDE:
+            self._chosen = None
+        self._steps[step].setChecked(True)  # a tap on the step in view has unchecked its button
         self._asking.announce("")
         self._ask()
 
@@ -175,16 +178,15 @@ class CasePage(Page):
         self._chosen = chosen
         self._ask()
 
-    def _correct_so(self, tried: WhatIfResult) -> None:
+    def _choose_correction(self, tried: WhatIfResult) -> None:
         self._choose(Chosen(Remedy.CORRECT, tried))
 
     def _submit(self, submit: Submit) -> None:
         self.stop_loading()
         self._is_writing = True
         self._asking.start_waiting()
-        Task(self).start(
-            partial(submit.act, self._asking.answers), partial(self._submitted, self._shown), self._refused
-        )
+        act = partial(submit.act, self._asking.answers)
+        Task(self).start(act, partial(self._submitted, self._shown), self._refused)
 
     def _refused(self, error: RunTwiceError) -> None:
         self._is_writing = False
@@ -235,11 +237,9 @@ class _StepView(QWidget):
         return self.isEnabled() and self._form.touched
 
     def ask(self, prompt: Prompt) -> None:
-        asked = ((each.key, each.caption) for each in prompt.fields)
-        self._prompt, typed = (
-            prompt,
-            {key: self._typed[key, caption] for key, caption in asked if (key, caption) in self._typed},
-        )
+        self._prompt = prompt
+        asked = [(each.key, each.caption) for each in prompt.fields]
+        typed = {key: self._typed[key, caption] for key, caption in asked if (key, caption) in self._typed}
         empty(self._above)
         for note in prompt.notes:
             self._above.addWidget(NoteCard(note, self.pressed.emit, 3))

@@ -67,9 +67,7 @@ class HandPage(Page):
         self.lay_out(top, side_by_side(self.tabs, self._side))
 
     def refresh(self) -> None:
-        self.load(
-            partial(find_hand, self.session.ledger, self.details.record.id if self.details else self._name), self._show
-        )
+        self.load(partial(find_hand, self.session.ledger, self._name), self._show)
 
     def carry_out(self, action: NoteAction) -> None:
         if isinstance(action.target, Statement):
@@ -83,6 +81,7 @@ class HandPage(Page):
     def _show(self, record: HandRecord) -> None:
         if self.details and self.details.record.entries == record.entries:
             return
+        self._name = record.id  # it may have been opened by its number
         self.details = details = HandDetails(self.session, record)
         self._title.setText(dotted(_("Hand {number}").format(number=record.number), status_name(record.status)))
         self._subtitle.setText(details.subtitle)
@@ -148,13 +147,8 @@ class AuditPage(Page):
         choose_file(self, _("Open a history"), HISTORY_SUFFIXES, self._read)
 
     def _read(self, path: Path) -> None:
-        with_progress(
-            self,
-            _("Auditing the history"),
-            partial(read_history, path),
-            partial(self._show, path),
-            self.trouble.say_error,
-        )
+        title = _("Auditing the history")
+        with_progress(self, title, partial(read_history, path), partial(self._show, path), self.trouble.say_error)
 
     def _show(self, path: Path, rows: list[Row]) -> None:
         self.trouble.clear()
@@ -180,8 +174,9 @@ class AuditedPage(Page):
         tabs, side = HandTabs(), NotesView(_("Verdict and payouts"), narrow=True)
         tabs.show_hand(hand, audit.result)
         side.show_sections(verdict_and_payouts(hand, audit.result, [finding, verdict(hand, audit.result)]))
-        self.first_focus, view = tabs, side_by_side(tabs, side)
+        self.first_focus = tabs
 
         place = _("{file}, line {line:,}").format(file=audit.file, line=audit.line)
         names = OneLine(dotted(audit.site, audit.id), "heading"), OneLine(dotted(hand.game_label, place), "muted")
-        self.lay_out(self.back_bar(column(*names, spacing=0), label(_("Not in the ledger: read only"), "warn")), view)
+        top = self.back_bar(column(*names, spacing=0), label(_("Not in the ledger: read only"), "warn"))
+        self.lay_out(top, side_by_side(tabs, side))

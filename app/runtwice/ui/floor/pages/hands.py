@@ -38,7 +38,7 @@ from runtwice.ui.kit.widgets.basics import OneLine, breakable, button, label, pa
 from runtwice.ui.kit.widgets.forms import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox, control_for
 from runtwice.ui.kit.widgets.lists import RowList
-from runtwice.ui.kit.widgets.tasks import Loader, Task
+from runtwice.ui.kit.widgets.tasks import Loader
 
 _TYPING_PAUSE = 200  # milliseconds
 
@@ -59,6 +59,10 @@ class AttentionPage(Page):
     def refresh(self) -> None:
         self.load(self._read, self._show)
 
+    def load_failed(self, error: RunTwiceError) -> None:
+        super().load_failed(error)
+        self.list.show_rows(self.list.rows)  # without the words that say all is well
+
     def _read(self) -> list[Row]:
         entries = map(conflict_row, entries_to_sign_for(self.session.ledger))
         phones = [Row(None, _("The page for phones"), why)] if (why := page_warning(self.session.ledger)) else []
@@ -66,10 +70,10 @@ class AttentionPage(Page):
         return [*restore_rows(self.session), *needing_attention(self.session), *entries, *phones, *to_do]
 
     def _open_row(self, key: str | CaseOf | UnreviewedRestore | Conflict | SetUpStep | None) -> None:
-        if key is None:
+        if key is None:  # the row about the page for phones
             save_check_page(self)
         elif key is SetUpStep.BACKUPS:
-            Task(self).start(partial(second_place_form, self.session), self.ask, self.load_failed)
+            self.read_and_ask(second_place_form)
         elif isinstance(key, SetUpStep):
             pages = {SetUpStep.NAME: _("Settings"), SetUpStep.RULES: _("House rules"), SetUpStep.STAFF: _("Staff")}
             self.turned_to.emit(pages[key])
@@ -112,15 +116,19 @@ class SearchPage(Page):
         self.list = RowList(_("Hands found"))
         self.list.chosen.connect(self.open_hand)
         self._count = label("", "muted")
-        self._export = button(_("Export these…"), self._export_found)
         self.first_focus = self._box.widget
-        tools = button(_("Clear"), self._clear), self._export
+        tools = button(_("Clear"), self._clear), button(_("Export these…"), self._export_found)
         top = row(label(_("Search"), "title"), self._count, None, *tools, spacing=10)
         self.lay_out(top, row(self._box.widget, show_filters, spacing=10), self.filters, self._understood, self.list)
 
     def refresh(self) -> None:
         """Reads as many rows as there were, so that coming back from a hand does not lose one's place."""
         self._search(max(PAGE, len(self.list.rows)))
+
+    def load_failed(self, error: RunTwiceError) -> None:
+        super().load_failed(error)
+        if self._found is None:  # the rows are those of an earlier search
+            self.list.show_rows([])
 
     def _entered(self) -> None:
         if token_in(code := self._box.get()):
@@ -143,9 +151,11 @@ class SearchPage(Page):
         return wanted
 
     def _search(self, kept: int = 0) -> None:
+        """`kept` is how many rows to read again. Without it, this is a new search."""
         self.stop_loading()
         self._counting.cancel()
         self._count.clear()
+        self._found = None
         if (wanted := self._wanted()) is None:
             self.list.show_rows([])
             return
@@ -166,9 +176,10 @@ class SearchPage(Page):
         self._counting.new_task().start(partial(count, self.session, found), self._counted, self.load_failed)
 
     def _counted(self, found: tuple[str, list[str]]) -> None:
-        self._count.setText(found[0])
-        if found[1] != self._rule_sets:
-            self._rule_sets = found[1]
+        words, rule_sets = found
+        self._count.setText(words)
+        if rule_sets != self._rule_sets:
+            self._rule_sets = rule_sets
             self.filters.findChildren(ChoiceBox, "rules")[0].offer({name: name for name in self._rule_sets})
 
     def _load_more(self) -> None:

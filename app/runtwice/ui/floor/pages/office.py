@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
+from runtwice.background import Progress
 from runtwice.books.listing import Search
 from runtwice.books.staff import Person
 from runtwice.core.language import _
@@ -23,8 +24,20 @@ from runtwice.output.notes import Note, Section
 from runtwice.output.terms import dotted, role_name
 from runtwice.output.text import Tone
 from runtwice.ui.floor.pages.page import Page, ask_to_export, title_bar
-from runtwice.ui.floor.widgets.files import choose_file, choose_new_file, saved
-from runtwice.ui.kit.widgets.basics import Banner, Scrolling, button, column, holding, label, panel, paragraph, row, tab
+from runtwice.ui.floor.widgets.files import choose_file, choose_new_file, save_file
+from runtwice.ui.kit.widgets.basics import (
+    Banner,
+    Scrolling,
+    button,
+    column,
+    holding,
+    label,
+    panel,
+    paragraph,
+    row,
+    sharing,
+    tab,
+)
 from runtwice.ui.kit.widgets.dialogs import offer, tell
 from runtwice.ui.kit.widgets.forms import FormView
 from runtwice.ui.kit.widgets.lists import RowList
@@ -44,15 +57,13 @@ class SettingsPage(Page):
         self._save = button(_("Save the settings"), self._start_saving, "primary")
         self._save.setEnabled(False)
         export = button(_("Export the ledger…"), lambda: ask_to_export(self, Search()))
-        ledger = row(spacing=12)
-        ledger.addLayout(column(label(_("The ledger"), "heading"), paragraph(session.ledger.location, "muted")), 1)
+        location = column(label(_("The ledger"), "heading"), paragraph(session.ledger.location, "muted"))
         self._for_managers = (
             button(_("Verify"), self._verify),
             button(_("Back up…"), self._back_up),
-            button(_("Second place…"), self._choose_second_place),
+            button(_("Second place…"), partial(self.read_and_ask, second_place_form)),
         )
-        for each in (*self._for_managers, export):
-            ledger.addWidget(each)
+        ledger = sharing(row(location, *self._for_managers, export, spacing=12), 1)
         self._body = Scrolling(holding(panel(ledger), panel(column(self._form)), None, spacing=8))
         self.lay_out(title_bar(_("Settings"), self._save), self._outcome, self._body)
 
@@ -74,15 +85,11 @@ class SettingsPage(Page):
 
     def _back_up(self) -> None:
         def write(path: Path) -> None:
-            with_progress(
-                self, title, lambda _progress: backed_up(self.session, path), lambda words: tell(self, *words)
-            )
+            work = partial(backed_up, self.session, path)
+            with_progress(self, title, lambda _progress: work(), lambda words: tell(self, *words), writes=True)
 
         title = _("Backing up the ledger")
         choose_new_file(self, title, f"runtwice {self.session.when(self.session.room.now)}", ".db", write)
-
-    def _choose_second_place(self) -> None:
-        self.load(partial(second_place_form, self.session), self.ask)
 
     def _edited(self) -> None:
         self._save.setEnabled(self._form.touched)
@@ -142,24 +149,17 @@ class StaffPage(Page):
     def _offer_changes(self, person: Person) -> None:
         forms = person_forms(self.session, person)
         words = dotted(person.name, role_name(person.role))
-        words += "" if forms else "\n" + _("It takes a manager to change another person.")
+        if not forms:
+            words += "\n" + _("It takes a manager to change another person.")
         offer(self, _("On the staff"), words, {each: partial(self.ask, form) for each, form in forms.items()})
 
 
 def save_check_page(page: Page) -> None:
-    def write(path: Path) -> str:
-        write_check_page(ledger, path)
-        return f"{path}\n\n{page_next_step(ledger)}"
+    def write(path: Path, _progress: Progress) -> str:
+        write_check_page(page.session.ledger, path)
+        return f"{path}\n\n{page_next_step(page.session.ledger)}"
 
-    def start(path: Path) -> None:
-        with_progress(page, title, lambda _progress: write(path), partial(done, path))
-
-    def done(path: Path, words: str) -> None:
-        page.refresh()
-        saved(page, path, words)
-
-    title, ledger = _("Save the web page on which a phone checks paper"), page.session.ledger
-    choose_new_file(page, title, "check", ".html", start)
+    save_file(page, _("Save the web page on which a phone checks paper"), "check", ".html", write, page.refresh)
 
 
 class SignedRecordsPage(Page):
@@ -173,13 +173,13 @@ class SignedRecordsPage(Page):
         self._code.setAccessibleName(_("Scanned code"))
         self._code.returnPressed.connect(self._check_code)
         self._checks, self._outcome = Loader(self), NotesView(_("Outcome"))
-        self._outcome.pressed.connect(lambda action: self.open_hand(action.target))
+        self._outcome.pressed.connect(self.carry_out)
         hint = Note(text=_("This page says whether a paper is genuine, and what has happened since it was printed."))
         self._outcome.show_sections([Section("", [hint])])
         self._fingerprint, self._logo, self._expiry = paragraph("", "muted"), label(""), Banner()
         self._for_managers = button(_("Key…"), self._offer_keys), button(_("Logo…"), self._offer_logos)
         to_give_out = (
-            button(_("Save the certificate…"), self._save),
+            button(_("Save the certificate…"), self._save_certificate),
             button(_("Page for phones…"), partial(save_check_page, self)),
         )
         buttons = row(self._logo, None, *to_give_out, *self._for_managers)
@@ -230,16 +230,11 @@ class SignedRecordsPage(Page):
         self._outcome.show_sections(sections)
         self._code.setFocus()
 
-    def _save(self) -> None:
-        def write(path: Path) -> None:
-            with_progress(self, title, lambda _progress: write_certificates(ledger, path), lambda _all: done(path))
+    def _save_certificate(self) -> None:
+        def write(path: Path, _progress: Progress) -> None:
+            write_certificates(self.session.ledger, path)
 
-        def done(path: Path) -> None:
-            self.refresh()
-            saved(self, path)
-
-        title, ledger = _("Save the certificate"), self.session.ledger
-        choose_new_file(self, title, "room-certificate", ".pem", write)
+        save_file(self, _("Save the certificate"), "room-certificate", ".pem", write, self.refresh)
 
     def _offer_keys(self) -> None:
         def load() -> None:
@@ -247,17 +242,13 @@ class SignedRecordsPage(Page):
 
         title = _("Replace the signing key")
         choices = {_("Take a new key…"): lambda: self.ask(key_form(self.session)), _("Load the casino's own…"): load}
-        offer(
-            self,
-            title,
-            _("The casino's own key is one PKCS #12 or PEM file, with the key and its certificate."),
-            choices,
-        )
+        words = _("The casino's own key is one PKCS #12 or PEM file, with the key and its certificate.")
+        offer(self, title, words, choices)
 
     def _offer_logos(self) -> None:
         def change(path: Path | None) -> None:
-            ledger, by = self.session.ledger, self.session.signer
-            with_progress(self, title, lambda _progress: set_logo(ledger, by, path), lambda _none: self.refresh())
+            work = partial(set_logo, self.session.ledger, self.session.signer, path)
+            with_progress(self, title, lambda _progress: work(), lambda _none: self.refresh(), writes=True)
 
         title, endings = _("The room's logo"), (".png", ".jpg", ".jpeg", ".gif", ".bmp")
         choices = {

@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QWidget
 
+from runtwice.background import Progress
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
@@ -17,12 +18,12 @@ from runtwice.features.session import Session
 from runtwice.output.form import Form, Remark
 from runtwice.output.notes import NoteAction, Printout
 from runtwice.output.text import Tone
-from runtwice.ui.floor.widgets.files import choose_new_file, offer_to_print, saved
+from runtwice.ui.floor.widgets.files import offer_to_print, save_file
 from runtwice.ui.kit.widgets.basics import Banner, ButtonRole, button, column, fill, label, row
 from runtwice.ui.kit.widgets.dialogs import confirm, tell
 from runtwice.ui.kit.widgets.forms import FormDialog
 from runtwice.ui.kit.widgets.note_view import READS_ONLY
-from runtwice.ui.kit.widgets.tasks import Loader, with_progress
+from runtwice.ui.kit.widgets.tasks import Loader, tell_failure
 
 _T = TypeVar("_T")
 _PATIENCE = 700  # milliseconds before a page says that it is waiting
@@ -45,6 +46,7 @@ class Page(QWidget):
         self.trouble = Banner()
         self.first_focus: QWidget = self  # not a focus proxy, which would trap the Tab key
         self._loader, self._stale = Loader(self), False
+        self._form_loader = Loader(self)  # so that a double tap opens one form
         self._slow = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._slow.timeout.connect(self._say_waiting)
 
@@ -79,9 +81,8 @@ class Page(QWidget):
 
     def leave(self) -> None:
         if self.has_unsaved_work():
-            confirm(
-                self, _("Not saved"), _("What you have entered here will be lost."), _("Discard it"), self.left.emit
-            )
+            warning = _("What you have entered here will be lost.")
+            confirm(self, _("Not saved"), warning, _("Discard it"), self.left.emit)
         else:
             self.left.emit()
 
@@ -112,6 +113,10 @@ class Page(QWidget):
             return
         FormDialog(self, form, done or self._answered)
 
+    def read_and_ask(self, make: Callable[[Session], Form]) -> None:
+        """Asks with a form that has to read the ledger first."""
+        self._form_loader.new_task().start(partial(make, self.session), self.ask, partial(tell_failure, self))
+
     def _answered(self, outcome: object) -> None:
         self.refresh()
         if isinstance(outcome, Printout):
@@ -122,6 +127,8 @@ class Page(QWidget):
             self.ask(action.target)
         elif isinstance(action.target, Printout):
             offer_to_print(self, action.target)
+        elif isinstance(action.target, str):
+            self.open_hand(action.target)
 
     def _say_waiting(self) -> None:
         self.trouble.say(Remark(_("Waiting for the ledger…"), Tone.WARN))
@@ -147,16 +154,12 @@ def ask_to_export(page: Page, wanted: Search, number: str = "") -> None:
     form, ledger = export_form(wanted, number), page.session.ledger
 
     def choose(order: ExportOptions) -> None:
-        choose_new_file(page, form.title, number or "hands", order.format.suffix, partial(write, order))
+        save_file(page, form.title, number or "hands", order.format.suffix, partial(write, order))
 
-    def write(order: ExportOptions, path: Path) -> None:
-        with_progress(
-            page,
-            form.title,
-            lambda told: export(
-                ledger, order.format, path, search=wanted, anonymise=order.anonymise, sign=order.sign, progress=told
-            ),
-            lambda exported: saved(page, path, outcome(exported)),
+    def write(order: ExportOptions, path: Path, progress: Progress) -> str:
+        exported = export(
+            ledger, order.format, path, search=wanted, anonymise=order.anonymise, sign=order.sign, progress=progress
         )
+        return outcome(exported)
 
     page.ask(form, choose)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent
@@ -20,11 +20,11 @@ from runtwice.features.debts.words import who
 from runtwice.features.disputes.report import REGISTER_REPORT, Registered
 from runtwice.features.reporting import Asked, Report, Span, save_report
 from runtwice.features.session import Session
-from runtwice.output.notes import NoteAction, Printout
+from runtwice.output.notes import Printout
 from runtwice.output.report import Drawn, Look
 from runtwice.ui.floor.pages.case import CasePage
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.widgets.figures import DayPicker, PeriodPicker, ReportView, Taken, take_rows
+from runtwice.ui.floor.widgets.figures import DayPicker, PeriodPicker, ReportView, ReportWithRows, take_rows
 from runtwice.ui.floor.widgets.files import offer_to_print
 from runtwice.ui.kit.widgets.basics import OneLine, button, holding, paragraph
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
@@ -56,52 +56,63 @@ class PageWithReport(Page):
         offer_to_print(self, Printout(title, name, lambda out: save_report(ledger, draw(), out), is_table=True))
 
 
+class _Read(NamedTuple):
+    found: Any  # all that the report read
+    name: str  # what was in the finder
+    shown: ReportWithRows
+
+
 class ReportPage(PageWithReport):
-    """A report, under whatever its declaration lets the reader choose."""
+    """A report, under the controls for its period, its filter and a name to find."""
 
     def __init__(self, report: Report[Any], session: Session) -> None:
         super().__init__(session)
         self._report, self._found, self._is_covered = report, None, False
-        # A list asks for more as it is scrolled. A grid is given every row, and words only those in view.
+        # A list asks for more as it is scrolled. A grid is given every row, and formats only those in view.
         self._limit = report.screenful if report.tables[report.main].look is Look.LIST else None
-        choosers: list[QWidget] = []
-        day_picker = partial(DayPicker, with_shifts=report.span is Span.DAY_OR_SHIFT)
-        self.picker = report.span and (PeriodPicker if report.span is Span.DAYS else day_picker)(session.settings)
-        if self.picker:
-            self.picker.changed.connect(self.refresh)
-            choosers.append(self.picker)
-        self._filter = ChoiceBox(
-            _("Show"), {"": _(report.filter.everything), "yes": _(report.filter.only)} if report.filter else {}
-        )
-        if report.filter:
-            self._filter.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
-            self._filter.currentIndexChanged.connect(self.refresh)
-            choosers.append(self._filter)
+        controls: list[QWidget] = []
+        second_line: list[QWidget] = []
+
         self.finder = QLineEdit(placeholderText=_("Find a name"), clearButtonEnabled=True)
         if report.narrow:
             self.finder.setAccessibleName(_("Find a name"))
             self.finder.textChanged.connect(self._narrow)
-            choosers.insert(0, self.finder)
-        self._progress: LoadingPanel[tuple[Any, Taken]] = LoadingPanel(_("Reading the hands…"), self._finished)
-        self.view.wants_more.connect(self._load_more)
+            controls.append(self.finder)
+
+        self.picker: PeriodPicker | DayPicker | None = None
+        if report.span is Span.DAYS:
+            self.picker = PeriodPicker(session.settings)
+            second_line.append(self.picker.days)
+        elif report.span:
+            self.picker = DayPicker(session.settings, with_shifts=report.span is Span.DAY_OR_SHIFT)
+        if self.picker:
+            self.picker.changed.connect(self.refresh)
+            controls.append(self.picker)
+
+        self._filter = ChoiceBox(_("Show"), fits_words=True)
+        if report.filter:
+            self._filter.offer({"": _(report.filter.everything), "yes": _(report.filter.only)})
+            self._filter.currentIndexChanged.connect(self.refresh)
+            controls.append(self._filter)
         if report is REGISTER_REPORT:
-            choosers.append(
-                self.change_button(
-                    _("A dispute with no hand…"), lambda: self.opened.emit(CasePage.for_a_complaint(session))
-                )
-            )
-        top = title_bar(_(report.title), *choosers, button(_("Print…"), self._print))
-        self.lay_out(top, self._progress, self.view)
+            controls.append(self.change_button(_("A dispute with no hand…"), self._open_case_with_no_hand))
+
+        self._progress: LoadingPanel[_Read] = LoadingPanel(_("Reading the hands…"), self._finished)
+        self.view.wants_more.connect(self._load_more)
+        top = title_bar(_(report.title), *controls, button(_("Print…"), self._print))
+        self.lay_out(top, *second_line, self._progress, self.view)
         self._progress.hide()
 
     def refresh(self) -> None:
         if self._report.is_slow and self._is_covered:  # coming back from a row, the reader finds it as it was left
             self._is_covered = False
             return
-        read, draw = self._reading(), self._drawing(self._limit)
+        self.stop_loading()
+        self._found = None
+        read, draw = self._reading(), self._drawing()
 
-        def work(progress: Progress = unwatched) -> tuple[Any, Taken]:
-            return (found := read(progress)), take_rows(draw(found))
+        def work(progress: Progress = unwatched) -> _Read:
+            return draw(read(progress))
 
         if self._report.is_slow:
             self.view.hide()
@@ -118,29 +129,35 @@ class ReportPage(PageWithReport):
         if not event.spontaneous():
             self._progress.cancel()
 
+    def _open_case_with_no_hand(self) -> None:
+        self.opened.emit(CasePage.for_a_complaint(self.session))
+
     def _reading(self) -> Callable[[Progress], Any]:
-        """Takes what is chosen now, for work on another thread."""
-        period = self.picker.typed if self.picker else {}
-        asked = Asked(self.session.ledger, self.session.settings, **period, filtered=bool(self._filter.answer))  # type: ignore[arg-type]
+        """A function that reads the period and filter that are chosen now. Another thread may call it."""
+        period: dict[str, Any] = self.picker.typed if self.picker else {}
+        asked = Asked(self.session.ledger, self.session.settings, **period, filtered=bool(self._filter.answer))
         return lambda progress: self._report.read(replace(asked, progress=progress))
 
-    def _drawing(self, limit: int | None) -> Callable[[Any], Drawn]:
-        return partial(self._report.draw, room=self.session.info, name=self.finder.text(), limit=limit)
+    def _drawing(self) -> Callable[[Any], _Read]:
+        """A function that narrows what was read to the name that is typed now. Another thread may call it."""
+        report, room, name, limit = self._report, self.session.info, self.finder.text(), self._limit
+        return lambda found: _Read(found, name, take_rows(report.draw(found, room, name, limit)))
 
-    def _show(self, read: tuple[Any, Taken]) -> None:
-        self._found = read[0]
-        self.view.show_report(read[1])
+    def _show(self, read: _Read) -> None:
+        self._found = read.found
+        self.view.show_report(read.shown)
+        if read.name != self.finder.text():  # it was typed while the report was being read
+            self._narrow()
 
-    def _finished(self, read: tuple[Any, Taken]) -> QWidget:
+    def _finished(self, read: _Read) -> QWidget:
         self._show(read)
         self._progress.hide()
         self.view.show()
-        return QWidget()
+        return QWidget()  # the panel itself has nothing to show
 
     def _narrow(self) -> None:
-        if (found := self._found) is not None:
-            draw = self._drawing(self._limit)
-            self.load(lambda: (found, take_rows(draw(found))), self._show)
+        if self._found is not None:
+            self.load(partial(self._drawing(), self._found), self._show)
 
     def _load_more(self) -> None:
         if self._limit and not self.loading:
@@ -148,8 +165,8 @@ class ReportPage(PageWithReport):
             self.refresh()
 
     def _print(self) -> None:
-        read, draw, title = self._reading(), self._drawing(None), _(self._report.title)
-        self.offer_to_print(title, title, lambda: draw(read(unwatched)))
+        read, room, name, title = self._reading(), self.session.info, self.finder.text(), _(self._report.title)
+        self.offer_to_print(title, title, lambda: self._report.draw(read(unwatched), room, name))
 
 
 class DrawnPage(PageWithReport):
@@ -158,10 +175,8 @@ class DrawnPage(PageWithReport):
     def __init__(self, session: Session, drawn: Drawn, file_name: str = "") -> None:
         super().__init__(session)
         self.view.show_report(take_rows(drawn))
-        to_print = button(
-            _("Print…"), partial(self.offer_to_print, drawn.title, file_name or drawn.title, lambda: drawn)
-        )
-        self.lay_out(self.back_bar(OneLine(drawn.title, "heading"), to_print), self.view)
+        print_it = partial(self.offer_to_print, drawn.title, file_name or drawn.title, lambda: drawn)
+        self.lay_out(self.back_bar(OneLine(drawn.title, "heading"), button(_("Print…"), print_it)), self.view)
 
 
 class DebtAccountPage(Page):
@@ -178,12 +193,6 @@ class DebtAccountPage(Page):
     def refresh(self) -> None:
         self.load(partial(read_account, self.session, self._party), self._show)
 
-    def carry_out(self, action: NoteAction) -> None:
-        if isinstance(action.target, str):
-            self.open_hand(action.target)
-        else:
-            super().carry_out(action)
-
     def _show(self, account: DebtAccount | None) -> None:
         self._party = account.party if account else self._party
         self._title.setText(who(self._party))
@@ -198,9 +207,8 @@ class ClosePage(PageWithReport):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._shown = ToClose({}, None)
-        self._chosen = ""  # until the reader picks a shift, the page shows the likelier
-        self._shifts = ChoiceBox(_("Shift"))
-        self._shifts.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
+        self._chosen = ""  # until the reader picks a shift, the page shows the one most likely meant
+        self._shifts = ChoiceBox(_("Shift"), fits_words=True)
         self._shifts.currentIndexChanged.connect(self._choose)
         self._sign = self.change_button(_("Sign…"), self._ask_to_sign, "primary")
         self._sign.setEnabled(False)

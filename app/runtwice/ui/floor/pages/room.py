@@ -184,7 +184,7 @@ def _show_invitation(page: Page, invited: Invitation) -> None:
             with saving(path) as out:
                 out.write(invited.as_a_file(expiry))
 
-        with_progress(box, box.windowTitle(), work, lambda _none: saved(box, path))
+        with_progress(box, box.windowTitle(), work, lambda _none: saved(box, path), writes=True)
 
     box, warning = Dialog(page, _("The code for {table}").format(table=invited.name)), Banner()
     (code := label(invited.code, "title")).setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import Problem, RunTwiceError
@@ -29,7 +29,7 @@ from runtwice.output.terms import edition
 from runtwice.output.text import Tone
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.files import offer_to_print
-from runtwice.ui.kit.widgets.basics import OneLine, button, column, fill, form_tab, label, row, side_by_side
+from runtwice.ui.kit.widgets.basics import OneLine, button, form_tab, holding, label, row, sharing, side_by_side
 from runtwice.ui.kit.widgets.forms import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.note_view import NotesView
@@ -51,11 +51,8 @@ class RulesPage(Page):
         self._keep = button(_("Keep to the built-in rules…"), lambda: self.ask(keeping_form(session)))
         self._edit.hide()
         self._keep.hide()
-        choices = row()
-        choices.addWidget(self._names, 2)
-        choices.addWidget(self._versions, 1)
         top = title_bar(_("House rules"), button(_("Print the placard…"), self._print), self._keep, self._edit)
-        self.lay_out(top, choices, self._notes)
+        self.lay_out(top, sharing(row(self._names, self._versions), 2, 1), self._notes)
 
     def refresh(self) -> None:
         self.load(partial(room_rules, self.session), self._show_rule_sets)
@@ -70,7 +67,7 @@ class RulesPage(Page):
             self._offer_versions()
 
     def _offer_versions(self) -> None:
-        self._versions.offer({})
+        self._versions.offer({})  # or it would keep the version that was chosen for another rule set
         self._versions.offer({each.rules.version: each.label for each in self._found.versions[self._names.answer]})
         self._show_rules()
 
@@ -114,9 +111,9 @@ class RulesEditorPage(Page):
         for changed in (self._samples.currentIndexChanged, *(form.changed for form in self._forms)):
             changed.connect(self._try)
         save = button(_("Save as a new version…"), self._ask_to_save, "primary")
-        preview = column(label(_("Try it on a sample hand"), "caption"), self._samples, self._preview, save)
+        preview = holding(label(_("Try it on a sample hand"), "caption"), self._samples, self._preview, save, spacing=8)
         title = OneLine(_("Starting from {rules}").format(rules=edition(base)), "heading")
-        self.lay_out(self.back_bar(title), side_by_side(self.tabs, fill(QWidget(), preview)))
+        self.lay_out(self.back_bar(title), side_by_side(self.tabs, preview))
         self._try()
 
     @property

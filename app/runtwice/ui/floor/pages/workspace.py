@@ -69,8 +69,6 @@ class _PlaceView(QWidget):
         self._pages = QStackedWidget()
         self.buttons = {title: button(title, partial(self._chosen, title), "page") for title in place.pages}
         self._others = button(_("Other reports…"), self._offer_others, "page")
-        for each in (*self.buttons.values(), self._others):
-            each.setCheckable(True)
         top = holding(row(*self.buttons.values(), None, self._others, spacing=6))
         fill(self, sharing(column(top, self._pages, spacing=10), 0, 1))
         self._others.setVisible(bool(place.seldom_used))
@@ -182,7 +180,7 @@ class Workspace(QStackedWidget):
         return page
 
     def _check_code(self, code: str) -> None:
-        self._views[self.menu.currentRow()].turn_to(_("Signed records"))
+        self._go_to(_("Signed records"))
         if isinstance(page := self.page, SignedRecordsPage):
             page.check(code)
 

@@ -43,19 +43,19 @@ LINE, BAR, GROUP_GAP, GAP = 30, 24, 10, 12  # of a chart, in pixels
 _ROWS_AT_ONCE = 60
 
 
-class Taken(NamedTuple):
-    """A report with its rows in hand, so that showing it reads nothing."""
+class ReportWithRows(NamedTuple):
+    """A report whose rows have been read, so that showing it need not wait for the ledger."""
 
     drawn: Drawn
     rows: dict[Table[Any], list[Any]]
 
 
-def take_rows(drawn: Drawn) -> Taken:
-    return Taken(drawn, {table: list(drawn.rows(table)) for table in drawn.tables(Shown.PAGE)})
+def take_rows(drawn: Drawn) -> ReportWithRows:
+    return ReportWithRows(drawn, {table: list(drawn.rows(table)) for table in drawn.tables(Shown.PAGE)})
 
 
 class ReportView(QWidget):
-    """Any report: a tab for each table, or for all those of figures. Showing it again keeps the reader's place."""
+    """A report, with a tab for each table. Tables of figures share one. A refresh keeps the reader's place."""
 
     wants_more = Signal()  # the reader has reached the end of rows that were cut short
 
@@ -68,16 +68,14 @@ class ReportView(QWidget):
         self.tabs = QTabWidget(tabBarAutoHide=True)
         self.tables: dict[Table[Any], _Listed | _Gridded] = {}
         self._figures_shown: object = None
-        fill(
-            self,
-            layout := column(self._summary, self._warning, self._totals_panel, self.tabs, self._notes, spacing=8),
-        )
+        layout = column(self._summary, self._warning, self._totals_panel, self.tabs, self._notes)
         layout.setStretchFactor(self.tabs, 1)
+        fill(self, layout)
         self._totals_panel.hide()
         self.setFocusProxy(self.tabs)
 
-    def show_report(self, taken: Taken) -> None:
-        drawn, rows = taken
+    def show_report(self, report: ReportWithRows) -> None:
+        drawn, rows = report
         plain = " ".join(words for words, tone in drawn.summary if tone is Tone.PLAIN)
         _say(self._summary, [dotted(drawn.period, plain)])
         warnings = [each for each in drawn.summary if each.tone is not Tone.PLAIN]
@@ -96,7 +94,7 @@ class ReportView(QWidget):
                 count = f" ({len(own):,})" if table.look is Look.LIST and not drawn.is_cut_short else ""
                 tabs[self._table(table, own, drawn)] = _(table.title) + count
         _say(self._notes, notes)
-        self._show_figures(taken)
+        self._show_figures(report)
         self._show_totals(drawn)
         self._show_tabs(tabs)
 
@@ -113,16 +111,17 @@ class ReportView(QWidget):
             for each in tabs:
                 self.tabs.addTab(each, "")
             self.tabs.setCurrentIndex(max(0, self.tabs.indexOf(current)))
+            self.setFocusProxy(self.tabs.currentWidget() if len(tabs) == 1 else self.tabs)  # one tab has no bar
         for place, title in enumerate(tabs.values()):
             self.tabs.setTabText(place, title)
 
-    def _show_figures(self, taken: Taken) -> None:
-        drawn, tables = taken.drawn, [each for each in taken.rows if each.look is Look.FIGURES]
-        grids = [list(each.by_currency(taken.rows[each], drawn.room.settings)) for each in tables]
+    def _show_figures(self, report: ReportWithRows) -> None:
+        drawn, tables = report.drawn, [each for each in report.rows if each.look is Look.FIGURES]
+        grids = [list(each.by_currency(report.rows[each], drawn.room.settings)) for each in tables]
         under = [
             words
             for each in tables
-            for words in (each.under(drawn.found) if taken.rows[each] else [_(each.if_empty) if each.if_empty else ""])
+            for words in (each.under(drawn.found) if report.rows[each] else [_(each.if_empty) if each.if_empty else ""])
         ]
         if (grids, under) != self._figures_shown:
             self._figures_shown = grids, under
@@ -147,14 +146,14 @@ class ReportView(QWidget):
 
 
 class _TableTab(QWidget):
-    """A table's rows, over the sentences that go with them. A tap on a row opens what the table says."""
+    """A table's rows, with its remarks below them. A tap on a row opens that row's details or its hand."""
 
     def __init__(self, table: Table[Any], open_row: Callable[[object], object], view: QWidget) -> None:
         super().__init__()
         self._table, self._open_row, self._under = table, open_row, paragraph("", "muted")
         self._rows: list[Any] = []
         self._room = LedgerInfo(Settings())
-        fill(self, layout := column(view, self._under, spacing=8))
+        fill(self, layout := column(view, self._under))
         layout.setContentsMargins(0, 8, 0, 0)
         self.setFocusProxy(view)
 
@@ -250,8 +249,7 @@ class DayPicker(QWidget):
         super().__init__()
         self._box = DayBox(_("Gaming day"), today := settings.day_of(datetime.now(UTC)))
         shifts = {start: f"{each.name} {start}" for start, each in shifts_by_start(settings, today).items()}
-        self._shifts = ChoiceBox(_("Shift"), {"": _("Whole day")} | shifts)
-        self._shifts.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
+        self._shifts = ChoiceBox(_("Shift"), {"": _("Whole day")} | shifts, fits_words=True)
         for changed in (self._box.dateChanged, self._shifts.currentIndexChanged):
             changed.connect(self.changed)
         fill(self, row(self._step("←", -1), self._box, self._step("→", 1), self._shifts))
@@ -277,12 +275,13 @@ class PeriodPicker(QWidget):
         super().__init__()
         self._settings = settings
         self._usual = {_("Today"): 1, _("Last 7 days"): 7, _("Last 30 days"): 30, _("The whole ledger"): None}
-        self.periods = ChoiceBox(_("Period"), {name: name for name in (*self._usual, _("Between two days"))})
-        self.periods.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
+        names = *self._usual, _("Between two days")
+        self.periods = ChoiceBox(_("Period"), {name: name for name in names}, fits_words=True)
         self.periods.setCurrentIndex(1)
         today = settings.day_of(datetime.now(UTC))
         self.first_day, self.last_day = DayBox(_("First day"), today - timedelta(days=6)), DayBox(_("Last day"), today)
-        fill(self, row(self.first_day, self.last_day, self.periods))
+        self.days = holding(row(None, self.first_day, self.last_day))  # for the page to put on a line of its own
+        fill(self, row(self.periods))
         self._show_days()
         self.periods.currentIndexChanged.connect(self._show_days)
         for changed in (self.periods.currentIndexChanged, self.first_day.dateChanged, self.last_day.dateChanged):
@@ -298,8 +297,7 @@ class PeriodPicker(QWidget):
         return {}
 
     def _show_days(self) -> None:
-        for box in (self.first_day, self.last_day):
-            box.setVisible(self.periods.answer not in self._usual)
+        self.days.setVisible(self.periods.answer not in self._usual)
 
 
 def _colours(series: Series) -> tuple[str, str]:

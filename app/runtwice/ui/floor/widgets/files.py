@@ -13,7 +13,7 @@ from PySide6.QtGui import QAbstractFileIconProvider, QDesktopServices, QIcon, QI
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QStyle, QWidget
 
-from runtwice.background import Progress, StepCounter
+from runtwice.background import Progress, StepCounter, ignore
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.output.notes import Printout
@@ -74,11 +74,25 @@ def _file_dialog(
     return dialog
 
 
-def save_as(owner: QWidget, printout: Printout, suffix: str) -> None:
-    def write(path: Path) -> None:
-        with_progress(owner, printout.title, lambda _progress: printout.write(path), lambda _none: saved(owner, path))
+def save_file(
+    owner: QWidget,
+    title: str,
+    name: str,
+    suffix: str,
+    write: Callable[[Path, Progress], str | None],
+    then: Callable[[], object] | None = None,
+) -> None:
+    """Asks where a file goes, writes it in the background, and says so in any words that `write` returns."""
 
-    choose_new_file(owner, printout.title, printout.name, suffix, write)
+    def done(path: Path, words: str | None) -> None:
+        if then:
+            then()
+        saved(owner, path, words or "")
+
+    def start(path: Path) -> None:
+        with_progress(owner, title, partial(write, path), partial(done, path), writes=True)
+
+    choose_new_file(owner, title, name, suffix, start)
 
 
 def saved(owner: QWidget, path: Path, words: str = "") -> None:
@@ -87,12 +101,13 @@ def saved(owner: QWidget, path: Path, words: str = "") -> None:
 
 
 def offer_to_print(owner: QWidget, printout: Printout, *, just_done: bool = False) -> None:
-    choices = {
-        _("Print…"): partial(_choose_printer, owner, printout),
-        _("Save as PDF…"): partial(save_as, owner, printout, ".pdf"),
-    }
+    def write(path: Path, _progress: Progress) -> None:
+        printout.write(path)
+
+    save_as = partial(save_file, owner, printout.title, printout.name, write=write)
+    choices = {_("Print…"): partial(_choose_printer, owner, printout), _("Save as PDF…"): partial(save_as, ".pdf")}
     if printout.is_table:
-        choices[_("Save as workbook…")] = partial(save_as, owner, printout, ".xlsx")
+        choices[_("Save as workbook…")] = partial(save_as, ".xlsx")
     words = printout.occasion if just_done else _("A saved PDF is signed, so that any change to it shows.")
     offer(owner, printout.title, words, choices)
 
@@ -101,7 +116,8 @@ def _choose_printer(owner: QWidget, printout: Printout) -> None:
     """On Linux, Qt cannot take back a job that it has begun. So none begins until it is too late to cancel."""
 
     def send(pages: list[_Page]) -> None:
-        Task(owner).start(partial(_print, pages, printer), id, lambda error: tell(owner, _("Not printed"), str(error)))
+        job = partial(_print, pages, printer)
+        Task(owner).start(job, ignore, lambda error: tell(owner, _("Not printed"), str(error)))
 
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setDocName(printout.name)

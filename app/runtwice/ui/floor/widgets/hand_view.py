@@ -1,4 +1,4 @@
-"""A hand on show, which can change nothing: its tabs, and the table of who gets what."""
+"""The tabs that show a hand, and the table of who gets what."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -43,6 +43,7 @@ class HandTabs(QTabWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Hand, Result | None] | None = None
+        self._counted: tuple[Hand, Result | None] | None = None  # whose odds are on their tab
         self._showdowns: dict[str, Award | Share] = {}
         self._picture, self._lit = TablePicture(), ChoiceBox(_("Winning hand to light up"))
         self._lit.currentIndexChanged.connect(self._draw_table)
@@ -62,7 +63,7 @@ class HandTabs(QTabWidget):
         for title, each in self._of_the_hand.items():
             self.addTab(each, title)
         self.setTabVisible(self.insertTab(self.count() - 1, self._history_tab, _("History")), False)
-        self.currentChanged.connect(self._turned)
+        self.currentChanged.connect(self._count_odds)
 
     def show_hand(self, hand: Hand, result: Result | None) -> None:
         if self._shown == (hand, result):
@@ -74,7 +75,7 @@ class HandTabs(QTabWidget):
         self._draw_table()
         self._rules.show_sections(page.consent_and_rules(hand, result))
         self._divisions.show_sections(page.divisions(hand, result))
-        self._turned()
+        self._count_odds()
 
     def show_no_hand(self) -> None:
         for each in self._of_the_hand.values():
@@ -93,13 +94,13 @@ class HandTabs(QTabWidget):
         if self._shown:
             self._picture.show_hand(*self._shown, self._showdowns.get(self._lit.answer))
 
-    def _turned(self) -> None:
-        if self._shown and self.currentWidget() is self._odds.parentWidget():
-            from runtwice.ui.floor.widgets.odds import OddsPanel  # it loads numpy
+    def _count_odds(self) -> None:
+        """Waits until their tab is in view, since most hands are opened for something else."""
+        if self._shown and self._shown != self._counted and self.currentWidget() is self._odds.parentWidget():
+            from runtwice.ui.floor.widgets.odds import odds_panel  # it loads numpy
 
-            hand, result = self._shown
-            self._odds.replace(odds := OddsPanel())
-            odds.show_hand(hand, result)
+            self._counted = self._shown
+            self._odds.replace(odds_panel(*self._shown))
 
 
 class PayoutsView(QWidget):

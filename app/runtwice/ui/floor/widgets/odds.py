@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QLayout, QWidget
 
 from runtwice.analysis.odds import Swing
@@ -41,26 +40,10 @@ OUTS_IN_A_ROW = 14
 EQUITY_WIDTH, CAPTION_WIDTH = 88, 128
 
 
-class OddsPanel(LoadingPanel[HandOdds]):
-    """Counts a hand's odds only once they are on show, since most hands are opened for something else."""
-
-    def __init__(self) -> None:
-        super().__init__(_("Counting the boards…"), _odds_view)
-        self._waiting: tuple[Hand, Result | None] | None = None
-
-    def show_hand(self, hand: Hand, result: Result | None) -> None:
-        self.clear()
-        self._waiting = hand, result
-        if self.isVisible():
-            self._count()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._count()
-
-    def _count(self) -> None:
-        if self._waiting:
-            self.start(partial(hand_odds, *self._waiting))
-        self._waiting = None
+def odds_panel(hand: Hand, result: Result | None) -> QWidget:
+    made = LoadingPanel(_("Counting the boards…"), _odds_view)
+    made.start(partial(hand_odds, hand, result))
+    return made
 
 
 def _odds_view(found: HandOdds) -> QWidget:

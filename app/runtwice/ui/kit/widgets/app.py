@@ -54,17 +54,17 @@ def catalogue() -> gettext.NullTranslations:
         return gettext.NullTranslations()
 
 
-def apply_theme(chosen: theme.Theme, *, remember: bool = False) -> None:
+def apply_theme(chosen: theme.Theme) -> None:
     theme.use(chosen)
-    if remember:
-        _preferences().setValue("theme", chosen.name)
     if isinstance(app := QApplication.instance(), QApplication):
         app.setPalette(palette(chosen))
         app.setStyleSheet(style_sheet(chosen))
 
 
 def switch_theme(*, remember: bool = True) -> None:
-    apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=remember)
+    apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK)
+    if remember:
+        _preferences().setValue("theme", theme.current().name)
 
 
 def _preferences() -> QSettings:

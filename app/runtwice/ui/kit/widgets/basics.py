@@ -35,8 +35,6 @@ LabelRole: TypeAlias = Literal["", "title", "heading", "amount", "caption", "mut
 ButtonRole: TypeAlias = Literal["", "primary", "alert", "danger", "letter", "digit", "page"]
 Part: TypeAlias = QWidget | QLayout | None  # None is a stretch
 _FRAME = QMargins(4, 48, 4, 4)  # a title bar's height is known only once the window is shown
-
-
 _TONE_ROLES: dict[Tone, LabelRole] = {Tone.GOOD: "good", Tone.WARN: "warn", Tone.BAD: "bad"}
 
 
@@ -67,6 +65,7 @@ def button(text: str, pressed: Callable[[], object] | None = None, role: ButtonR
     made = QPushButton(autoDefault=False)
     retitle(made, text)
     made.setProperty("role", role)
+    made.setCheckable(role == "page")
     if pressed:
         made.clicked.connect(lambda: pressed())
     return made
@@ -104,7 +103,7 @@ def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
 
 
 def sharing(layout: _Box, *shares: int) -> _Box:
-    """Makes a layout's parts divide its room in these proportions, each within its own least and greatest size."""
+    """Makes a layout's first parts share its room in these proportions, each within its least and greatest size."""
     for place, share in enumerate(shares):
         layout.setStretch(place, share)
     return layout

@@ -185,10 +185,9 @@ class CardPicker(QWidget):
             grid.addWidget(each, SUITS.index(card.suit), ACE - card.rank)
             each.clicked.connect(self._pick)
 
-    def offer(self, deck: Collection[Card] = DECK, used: Collection[Card] = ()) -> None:
-        """Disables every card that is used, or is not in this game's deck."""
+    def disable(self, used: Collection[Card]) -> None:
         for card, each in self.buttons.items():
-            each.setEnabled(card in deck and card not in used)
+            each.setEnabled(card not in used)
 
     def _pick(self) -> None:
         if isinstance(pressed := self.sender(), CardButton):

@@ -58,10 +58,7 @@ def tell(parent: QWidget | None, title: str, words: str, *buttons: QPushButton) 
 def confirm(parent: QWidget | None, title: str, words: str, action: str, confirmed: Callable[[], object]) -> Dialog:
     box = Dialog(parent, title)
     box.accepted.connect(confirmed)
-    box.present(
-        label(breakable(words), wrap=True),
-        row(None, button(_("Cancel"), box.reject), button(action, box.accept, "danger")),
-    )
+    box.present(paragraph(words), row(None, button(_("Cancel"), box.reject), button(action, box.accept, "danger")))
     return box
 
 

@@ -13,7 +13,7 @@ from runtwice.core.cards import Card
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.output.form import Answers, Ask, Field, Form, Remark
-from runtwice.ui.kit.widgets.basics import Banner, OneLine, Scrolling, button, column, fill, holding, row
+from runtwice.ui.kit.widgets.basics import Banner, OneLine, Scrolling, button, column, fill, holding, retitle, row
 from runtwice.ui.kit.widgets.dialogs import Dialog
 from runtwice.ui.kit.widgets.inputs import CardBox, Control, control_for, letter_pad, number_pad
 from runtwice.ui.kit.widgets.tasks import Task
@@ -215,7 +215,7 @@ class FormDialog(Dialog):
 
     def _set_busy(self, busy: bool) -> None:
         """Disables the form and Cancel while it is submitted, since a write that has started cannot be called back."""
-        self.go.setText(_("Waiting for the ledger…") if busy else self._form.action)
+        retitle(self.go, _("Waiting for the ledger…") if busy else self._form.action)
         for each in (self._view, self._cancel, self.go):
             each.setEnabled(not busy)
 

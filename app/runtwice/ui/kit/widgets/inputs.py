@@ -64,10 +64,12 @@ class Control:
 class ChoiceBox(QComboBox):
     """A drop-down whose `choices` map each answer to the words that are shown for it."""
 
-    def __init__(self, name: str = "", choices: Mapping[str, str] | None = None) -> None:
+    def __init__(self, name: str = "", choices: Mapping[str, str] | None = None, *, fits_words: bool = False) -> None:
+        """With `fits_words` it is as wide as its longest choice, and otherwise as its layout makes it."""
         super().__init__(maxVisibleItems=8, minimumContentsLength=4)
         self.setAccessibleName(name)
-        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        width = self.SizeAdjustPolicy
+        self.setSizeAdjustPolicy(width.AdjustToContents if fits_words else width.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setView(QListView())  # its rows are tall enough for a finger
         scroll_by_touch(self.view())
@@ -261,7 +263,7 @@ class _Deck(Dialog):
     def _show(self) -> None:
         with suppress(RunTwiceError):  # half a card, so far
             self._shown.set_cards(read_cards(self._typed.text())[:MOST_CARDS])
-        self._picker.offer(used=self._used | set(self._shown.cards))
+        self._picker.disable(self._used | set(self._shown.cards))
         self._fault.clear()
 
     def _add(self, card: Card) -> None:

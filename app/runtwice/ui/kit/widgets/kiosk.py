@@ -38,11 +38,8 @@ class CloseGuard(QObject):
 
     def _form(self) -> Form:
         def sign(answers: Answers) -> None:
-            from runtwice.features.staff.access import (
-                allow,
-                has_staff,
-                sign_in,  # a table starts without the ledger's code
-            )
+            # Imported late, since a table starts without the ledger's code.
+            from runtwice.features.staff.access import allow, has_staff, sign_in
 
             if has_staff(ledger := self._ledger()):  # until then nobody could sign, and it could never be closed
                 allow(ledger, sign_in(ledger, answers["name"], answers["pin"]), Role.SUPERVISOR, "close this")
@@ -54,14 +51,8 @@ class CloseGuard(QObject):
             Field("pin", _("PIN"), Ask.PIN),
             tick("for_good", _("Also stop it from starting with the computer"), span=2),
         ]
-        return Form(
-            _("Close RunTwice"),
-            fields,
-            _("Close it"),
-            sign,
-            _("Once there is a manager, it closes only for a supervisor."),
-            columns=2,
-        )
+        intro = _("Once there is a manager, it closes only for a supervisor.")
+        return Form(_("Close RunTwice"), fields, _("Close it"), sign, intro, columns=2)
 
     def _close(self, _none: None) -> None:
         self._window.removeEventFilter(self)

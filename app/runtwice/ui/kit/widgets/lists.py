@@ -79,9 +79,13 @@ class ItemModel(QAbstractTableModel, Generic[_T]):
         """`in_place` skips the reset of the view, which would lose the scroll position and a tap that has begun."""
         if not in_place:
             self.beginResetModel()
-        self.items, self._written = list(items), {}
+        before, self.items, self._written = self.items, list(items), {}
         if not in_place:
             self.endResetModel()
+            return
+        for place, (old, new) in enumerate(zip(before, items, strict=True)):
+            if old != new:
+                self.dataChanged.emit(self.index(place, 0), self.index(place, self.columnCount() - 1))
 
     def extend(self, items: Sequence[_T]) -> None:
         if items:
@@ -134,7 +138,7 @@ class ItemTable(QTableView, Generic[_T]):
 
     def __init__(
         self, name: str, headings: Sequence[str], write: Callable[[_T], Sequence[str]], figures: Container[int]
-    ):
+    ) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self._model = ItemModel(self, name, write, headings, figures)
         self.chosen = self._model.chosen
@@ -153,8 +157,11 @@ class ItemTable(QTableView, Generic[_T]):
         )
 
     def show_rows(self, items: Sequence[_T]) -> None:
-        self._model.replace(items)
-        self.selectRow(0)
+        """The same rows keep the reader's place. Other rows are shown from the first."""
+        is_same = list(items) == self._model.items
+        self._model.replace(items, in_place=is_same)
+        if not is_same:
+            self.selectRow(0)
 
 
 class _Delegate(QStyledItemDelegate):
@@ -181,7 +188,7 @@ class RowList(QListView):
 
     def __init__(self, name: str) -> None:
         super().__init__(uniformItemSizes=True)
-        self._if_empty = ""
+        self.if_empty = ""
         self._model = ItemModel(self, name, _read_out)
         self._model.chosen.connect(self._choose)
         self.setItemDelegate(_Delegate(self))
@@ -193,8 +200,9 @@ class RowList(QListView):
 
     def show_rows(self, rows: Sequence[Row], if_empty: str = "", more: FetchMore = None) -> None:
         """Keeps the scroll position and the current row. Qt calls `more` when the reader reaches the last row."""
-        self._if_empty, self._model.more = if_empty, more
-        self.viewport().update()
+        self.if_empty, self._model.more = if_empty, more
+        if not rows:
+            self.viewport().update()
         old, new = [row.key for row in self.rows], [row.key for row in rows]
         place, current = self.verticalScrollBar().value(), self.currentIndex()
         key = old[current.row()] if current.isValid() else None
@@ -212,7 +220,7 @@ class RowList(QListView):
         super().paintEvent(event)
         if not self.rows:
             with smooth_painter(self.viewport()) as painter:
-                draw_text(painter, QRectF(self.viewport().rect()), self._if_empty, 18, theme.current().muted)
+                draw_text(painter, QRectF(self.viewport().rect()), self.if_empty, 18, theme.current().muted)
 
     def draw_row(self, painter: QPainter, box: QRectF, row: Row, focused: bool) -> None:
         colours = theme.current()

@@ -24,11 +24,12 @@ from runtwice.ui.kit.widgets.basics import (
     label,
     paragraph,
     row,
+    sharing,
 )
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.fitting import draw_box, smooth_painter
 
-READS_ONLY = "reads_only"  # a widget with this property has no note in it that offers a change
+READS_ONLY = "reads_only"  # inside a widget with this property, notes lose the buttons that change things
 
 _LONGEST_CAPTION, _WIDEST_CAPTION = 20, 200  # in letters, and in pixels
 _LONGEST_LARGE_FIGURE = 10
@@ -42,8 +43,7 @@ class NoteCard(QWidget):
         self._tone = note.tone
         said: list[tuple[str, LabelRole]] = [(note.heading, "heading"), (note.text, ""), (note.detail, "muted")]
         lines = column(*(paragraph(words, role) for words, role in said if words), spacing=2)
-        top = row(spacing=12)
-        top.addLayout(lines, 1)
+        top = sharing(row(lines, spacing=12), 1)
         if note.cards:
             top.addWidget(CardRow(note.cards, 48))
         if note.figure:

@@ -31,7 +31,8 @@ class Task(QObject):
     def __init__(self, owner: QObject, worker: Worker | None = None) -> None:
         super().__init__(QCoreApplication.instance())  # so that it outlives an owner that closes first
         self._owner, self.worker = owner, worker or Worker("task")
-        self._cancelled, self._reported = False, 0
+        self._cancelled = self._should_stop = False
+        self._reported = 0
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> "Task":
@@ -39,11 +40,16 @@ class Task(QObject):
         return self
 
     def cancel(self) -> None:
-        self._cancelled = True
+        self._cancelled = self._should_stop = True
+
+    def ask_to_stop(self) -> None:
+        """Cancels the work at its next report of progress. If it finishes before that, it is called back as usual."""
+        self._should_stop = True
 
     def progress(self, done: int, total: int) -> None:
         """Reports how far the work is, and raises if it was cancelled. Pass it to work that takes a `Progress`."""
-        if self._cancelled:
+        if self._should_stop:
+            self._cancelled = True
             raise Cancelled
         if total and (thousandths := 1000 * done // total) != self._reported:
             self._reported = thousandths
@@ -136,14 +142,22 @@ def with_progress(
     work: Callable[[Progress], _T],
     done: Callable[[_T], object],
     failed: Failed | None = None,
+    *,
+    writes: bool = False,
 ) -> Task:
-    """Runs work behind a dialog with a progress bar and Cancel. With no `failed`, a failure is shown in a box."""
+    """Runs work behind a dialog with a progress bar and Cancel. With no `failed`, a failure is shown in a box.
+
+    If work that `writes` finishes although it was cancelled, `done` is still called, so that nobody thinks it undone.
+    """
     task, box = Task(owner), Dialog(owner, title)
     task.ended.connect(box.accept)
-    box.rejected.connect(task.cancel)
+    box.rejected.connect(task.ask_to_stop if writes else task.cancel)
     box.present(ProgressBar(title, task), row(None, button(_("Cancel"), box.reject)))
-    failed = failed or (lambda error: tell(owner, _("That did not work"), str(error)))
-    return task.start(partial(work, task.progress), done, failed)
+    return task.start(partial(work, task.progress), done, failed or partial(tell_failure, owner))
+
+
+def tell_failure(owner: QWidget, error: RunTwiceError) -> None:
+    tell(owner, _("That did not work"), str(error))
 
 
 class TaskQueue(QObject):
@@ -176,7 +190,7 @@ class LoadingPanel(QWidget, Generic[_T]):
     def __init__(self, waiting_words: str, draw: Callable[[_T], QWidget]) -> None:
         super().__init__()
         self._waiting_words, self._draw, self._loader = waiting_words, draw, Loader(self)
-        self._again: Callable[[], None] = self.clear
+        self._again: Callable[[], None] | None = None
         self._layout = column()
         fill(self, self._layout)
 
@@ -186,7 +200,8 @@ class LoadingPanel(QWidget, Generic[_T]):
 
     def start(self, work: Callable[[Progress], _T]) -> None:
         """Starts the work, dropping whatever was under way or on show."""
-        self._again, task, words = partial(self.start, work), self._loader.new_task(), self._waiting_words
+        self._again = partial(self.start, work)
+        task, words = self._loader.new_task(), self._waiting_words
         self._show_line(label(words, "muted"), ProgressBar(words, task), button(_("Cancel"), self.cancel))
         task.start(partial(work, task.progress), lambda found: self._show(self._draw(found)), self._failed)
 
@@ -194,10 +209,6 @@ class LoadingPanel(QWidget, Generic[_T]):
         if self.busy:
             self._loader.cancel()
             self._show_line(label(_("Cancelled."), "muted"), None, button(_("Count again"), self._again))
-
-    def clear(self) -> None:
-        self._loader.cancel()
-        empty(self._layout)
 
     def _failed(self, error: RunTwiceError) -> None:
         self._show(holding(paragraph(explained(error), "warn"), row(button(_("Try again"), self._again), None), None))

@@ -51,8 +51,8 @@ def count_pots_only(draft: Draft) -> Draft:
 def pots_in_the_middle(draft: Draft, count: ChipCount) -> SeatGroups:
     """The seats of each pot in the middle. A seat that is all-in with nothing in front ends a pot."""
     groups = levels(draft, count)
-    bare = len(list(takewhile(lambda equal: not count.bets.get(equal[0]), groups)))
-    pots = [seats_from(groups, place) for place in range(min(bare + 1, len(groups)))]
+    with_no_bet = len(list(takewhile(lambda equal: not count.bets.get(equal[0]), groups)))
+    pots = [seats_from(groups, place) for place in range(min(with_no_bet + 1, len(groups)))]
     return tuple(seats for place, seats in enumerate(pots) if len(seats) > 1 or any(count.middle[place:]))
 
 

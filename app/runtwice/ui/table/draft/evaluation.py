@@ -27,19 +27,19 @@ from runtwice.ui.table.draft.showdown import Deciding, WinnerWanted, declared_ru
 class Need(Enum):
     """The one thing that a hand needs next."""
 
-    SEATS = auto()  # more seats, or the street that says they are all in
+    SEATS = auto()  # more seats, or the street, which says that every seat has been tapped
     STREET = auto()  # of a double board
     INCIDENT = auto()
-    FIX = auto()
-    REFUSED = auto()  # it was refused
+    FIX = auto()  # of something that does not add up
+    REFUSED = auto()  # to run it once, or to call the floor
     STAKES = auto()
     POT_SIZE = auto()
-    DEALT_IN = auto()
+    DEALT_IN = auto()  # how many, for the size of the stub
     CONSENT = auto()
     FLOOR = auto()
-    SHORT_HANDED = auto()
+    SHORT_HANDED = auto()  # how many were dealt in, for the cap on the rake
     RAKE = auto()
-    HIGH_DROP = auto()  # the dealer's word that it is meant
+    HIGH_DROP = auto()  # the dealer's word that a drop over the rule is meant
     CARDS = auto()
     LOWEST_RIVER = auto()
     WINNER = auto()
@@ -73,9 +73,8 @@ class Evaluation:
         self.incident = open_incident(draft, self.hand)
         self.suggested = self._drop_for(self.hand)
         if not self.hand.fouled:
-            self.hand = replace(
-                self.hand, deductions=deductions_of(draft, self.hand, self.suggested, self._runs_paid_for)
-            )
+            deductions = _deductions(draft, self.hand, self.suggested, self._runs_paid_for)
+            self.hand = replace(self.hand, deductions=deductions)
 
         self.slots = slots_of(self.hand, self.boards, draft.live[::-1]) if draft.street or draft.bomb_pot else ()
         self.cards: dict[Slot, Card] = {slot: card for slot, card in draft.cards if slot in self.slots}
@@ -84,8 +83,8 @@ class Evaluation:
             self._add_winners()
         self.need = self._need_of_seats() or self._need_of_verdict() or self._need_of_showdown()
 
-    def of(self, draft: Draft) -> "Evaluation":
-        """The evaluation of a draft that differs from this one only in its notes. It is reused where it can be."""
+    def reused_for(self, draft: Draft) -> "Evaluation":
+        """Evaluates a draft with the same entries as this one's. If the hand is the same too, this is updated."""
         binding, was = draft.kept.binding, self.draft
         # A new binding only fixes the answers that are there, but it may also vouch for the size of the pot.
         is_same_hand = binding == was.kept.binding or (binding and binding.pot_at_least <= self.hand.pot_at_least)
@@ -104,10 +103,12 @@ class Evaluation:
 
     @property
     def grouping(self) -> SeatGroups:
+        """The seats of each contested pot."""
         return tuple(pot.seats for pot in self.pots if pot.contested)
 
     @cached_property
     def as_it_stands(self) -> Hand:
+        """The hand with every card so far, even of a board or a seat that is only partly entered."""
         return with_cards(self.hand, self.slots, self.cards, partly=True)
 
     @property
@@ -139,9 +140,8 @@ class Evaluation:
     @property
     def may_be_approved(self) -> bool:
         """Whether the floor can approve now. It waits for the answers, which would withdraw an earlier approval."""
-        return self.need is Need.FLOOR and all(
-            reason.verdict is not Verdict.NEEDS_INFORMATION for reason in (self.result.reasons if self.result else ())
-        )
+        reasons = self.result.reasons if self.result else ()
+        return self.need is Need.FLOOR and all(each.verdict is not Verdict.NEEDS_INFORMATION for each in reasons)
 
     @property
     def suggested_total(self) -> Cents:
@@ -154,6 +154,15 @@ class Evaluation:
     def _burns_depend_on_players(self) -> bool:
         possible = range(len(self.hand.seats), self.draft.setup.seats + 1)
         return len({one_burn(replace(self.hand, dealt_in=each), self.boards) for each in possible}) > 1
+
+    def _drop_is_unseen(self) -> bool:
+        """Whether the rules suggest a drop that the dealer has neither accepted nor typed over."""
+        typed = {
+            DeductionKind.RAKE: self.draft.rake,
+            DeductionKind.JACKPOT: self.draft.jackpot,
+            DeductionKind.RUN_FEE: self.draft.run_fee,
+        }
+        return self.suggested_total != self.draft.drop_seen and any(typed[each.kind] is None for each in self.suggested)
 
     def _drop_for(self, hand: Hand) -> tuple[Deduction, ...]:
         return () if hand.fouled else suggested_drop(hand, self.pots, self._runs_paid_for)
@@ -182,6 +191,7 @@ class Evaluation:
             self._ask_core(paying=False)
 
     def _ask_core(self, *, paying: bool) -> bool:
+        """Settles the hand, or only checks it. Keeps the result or the problem, and says whether all is well."""
         try:
             self.result = settle(self.hand) if paying else check(self.hand)
         except RunTwiceError as error:
@@ -212,23 +222,13 @@ class Evaluation:
             if self.draft.dealt_in is None and (may_be_short or self._burns_depend_on_players()):
                 return Need.DEALT_IN
             if self.terms.silent and not self.draft.kept.binding:
-                return (
-                    Need.SHORT_HANDED if cap_unknown and self.hand.table_rules.run_fee == RAKE_AGAIN else Need.CONSENT
-                )
+                fee_unknown = cap_unknown and self.hand.table_rules.run_fee == RAKE_AGAIN  # the question states it
+                return Need.SHORT_HANDED if fee_unknown else Need.CONSENT
         if stopped:
             return Need.FLOOR
         if cap_unknown and self.draft.rake is None:
             return Need.SHORT_HANDED
-        # With no count there is nothing to accept: the push states the schedule.
-        typed = {
-            DeductionKind.RAKE: self.draft.rake,
-            DeductionKind.JACKPOT: self.draft.jackpot,
-            DeductionKind.RUN_FEE: self.draft.run_fee,
-        }
-        unseen = (
-            any(typed[each.kind] is None for each in self.suggested) and self.suggested_total != self.draft.drop_seen
-        )
-        if unseen and self.hand.counted:
+        if self.hand.counted and self._drop_is_unseen():  # with no count, the push states the schedule instead
             return Need.RAKE
         return Need.HIGH_DROP if self.drop_over > self.draft.drop_meant else None
 
@@ -301,7 +301,7 @@ def _middle(draft: Draft) -> tuple[MiddlePot, ...]:
     return (MiddlePot(), *(MiddlePot(None, seats) for seats in sides if len(seats) > 1)) if groups else ()
 
 
-def deductions_of(draft: Draft, hand: Hand, suggested: Sequence[Deduction], repeats: int) -> tuple[Deduction, ...]:
+def _deductions(draft: Draft, hand: Hand, suggested: Sequence[Deduction], repeats: int) -> tuple[Deduction, ...]:
     """The drop: what the dealer typed, and for each other kind, what the rule set suggests."""
 
     def of_kind(kind: DeductionKind, typed: Cents | None) -> list[Deduction]:
@@ -314,7 +314,7 @@ def deductions_of(draft: Draft, hand: Hand, suggested: Sequence[Deduction], repe
 
 
 def approved_terms(hand: Hand) -> str:
-    """All that an approval rests on, which the amounts are not. If this changes, the approval is withdrawn."""
+    """All that an approval rests on. If this changes, the approval is withdrawn. Amounts are no part of it."""
     facts = hand.street, hand.layout, hand.dealt_in, hand.action_pending, hand.check_down
     return repr(([seat.seat for seat in hand.live], hand.agreement, len(hand.runs), hand.game, hand.blinds, facts))
 

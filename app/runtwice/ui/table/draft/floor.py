@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from runtwice.books.custody import Custody, HeldChips, by_seat
+from runtwice.books.custody import HeldChips, by_seat
 from runtwice.core.games import Split, Street
 from runtwice.core.hand import Hand
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
@@ -13,11 +13,11 @@ from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem
 from runtwice.core.result import Pot, Result
-from runtwice.formats.stored.result import StoredResult
+from runtwice.features.hands.players import held_with_seats
 from runtwice.ui.felt.model import Slot, street_of
 from runtwice.ui.table.draft.model import Draft, DraftField, answer_with, open_field
 
-_NOWHERE = (IncidentKind.CHANGED_MIND, IncidentKind.FOULED_DECK)
+_ON_NO_BOARD = (IncidentKind.CHANGED_MIND, IncidentKind.FOULED_DECK)
 
 
 def total_held(held: Sequence[HeldChips]) -> Cents:
@@ -37,15 +37,14 @@ def hold_problem(hand: Hand, paid: Result, held: Sequence[HeldChips]) -> Problem
 
 def left_to_push(paid: Result, held: Sequence[HeldChips]) -> Result:
     """The result less the held chips. The ledger says whose they are, so the push and the books agree."""
-    if any(each.seat is None for each in held):
-        held = Custody.once_pushed(held, StoredResult.of(paid))
+    held = held_with_seats(held, paid)
     from_pots: Counter[tuple[int | None, int | None]] = Counter()
     for each in held:
         from_pots[each.pot, each.seat] += each.amount
     pots = [_less(pot, {seat: from_pots.pop((pot.number, seat), 0) for seat in pot.seats}) for pot in paid.pots]
     # What named no pot, or is more than its seat won of that pot, comes out of the last pots first.
-    left, had = by_seat(held), Counter(paid.won)
-    rest = {seat: _won(pots, seat) - (had[seat] - amount) for seat, amount in left.items() if seat}
+    won = Counter(paid.won)
+    rest = {seat: _won(pots, seat) - (won[seat] - amount) for seat, amount in by_seat(held).items() if seat}
     pots = [_less(pot, rest) for pot in reversed(pots)][::-1]
     seats = tuple(replace(each, won=_won(pots, each.seat)) for each in paid.seats)
     return replace(paid, pots=tuple(pots), seats=seats)
@@ -73,14 +72,15 @@ def places(hand: Hand) -> list[tuple[int, Street]]:
 
 
 def report(draft: Draft, hand: Hand, kind: IncidentKind) -> Draft:
+    """Adds an incident, and asks where it happened unless there is only one place."""
     draft = answer_with(draft, incidents=(*draft.incidents, Incident(kind)))
-    where = [] if kind in _NOWHERE else places(hand)
+    where = [] if kind in _ON_NO_BOARD else places(hand)
     if len(where) == 1:
-        return change_last(draft, run=where[0][0], street=where[0][1])
+        return change_incident(draft, run=where[0][0], street=where[0][1])
     return open_field(draft, DraftField.WHERE) if where else draft
 
 
-def change_last(draft: Draft, **facts: Any) -> Draft:
+def change_incident(draft: Draft, **facts: Any) -> Draft:
     return answer_with(draft, incidents=(*draft.incidents[:-1], replace(draft.incidents[-1], **facts)))
 
 
@@ -119,4 +119,4 @@ def ruled(draft: Draft, decision: Decision, by: str, reason: str) -> Draft:
         calls=tuple(call for call in draft.calls if not (again and call.run == named_on)),
         lowest_river=None if again else draft.lowest_river,
     )
-    return deal_on(change_last(draft, ruling=IncidentRuling(decision, by, reason, replaced)))
+    return deal_on(change_incident(draft, ruling=IncidentRuling(decision, by, reason, replaced)))

@@ -112,7 +112,7 @@ class Kept:
     """What has happened in a hand that no undo takes back."""
 
     relief: tuple[str, ...] = ()  # dealers who took over in mid-hand, in order
-    called: bool = False
+    called: bool = False  # the floor
     answered: str = ""  # the id of the podium's last ruling, once it has been taken up
     binding: Binding | None = None
     entered: tuple[str, ...] = ()  # every answer, card and winner, as the record words it
@@ -153,11 +153,11 @@ class Draft:
 
     cards: tuple[tuple[Slot, Card], ...] = ()
     mucked: tuple[int, ...] = ()
-    declaring: bool = True
+    declaring: bool = True  # the dealer names the winners, and does not enter the cards
     calls: tuple[DeclaredWinners, ...] = ()
     lowest_river: int | None = None
     incidents: tuple[Incident, ...] = ()
-    dealt_with: int = 0  # how many of them
+    dealt_with: int = 0  # how many of the incidents
 
     count: ChipCount | None = None
     counting: ChipCount | None = None  # it replaces the count only when it is whole, so no wrong figure is shown
@@ -165,7 +165,7 @@ class Draft:
     rake: Cents | None = None  # None: as the rule set suggests
     drop_seen: Cents = 0  # all that was suggested, when the dealer accepted it
     drop_meant: Cents = 0  # how far over the rule the drop was, when the dealer said that it is right
-    dropped: Cents = 0
+    dropped: Cents = 0  # rake that left the pot before the count
     jackpot: Cents | None = None
     run_fee: Cents | None = None
     time: Cents = 0

@@ -98,7 +98,9 @@ def levels(draft: Draft, count: ChipCount | None = None) -> SeatGroups:
 
     def depth(seat: int) -> tuple[int, int]:
         bet = count.bets.get(seat, 0) if count else 0
-        return bet, len(places) if not is_all_in(draft, seat, count) else 0 if bet else places[seat]
+        if not is_all_in(draft, seat, count):
+            return bet, len(places)
+        return bet, 0 if bet else places[seat]
 
     return tuple(tuple(equal) for _depth, equal in groupby(sorted(draft.live, key=depth), depth))
 
@@ -141,9 +143,9 @@ def may_be_asked(draft: Draft) -> bool:
     """Whether the number of runs is for the players to say, and not fixed by the game."""
     if draft.layout.boards == 1:
         return True
-    return (
-        draft.street not in (None, Street.RIVER) and not replace(draft.setup.hand, layout=draft.layout).never_run_again
-    )
+    if draft.street in (None, Street.RIVER):
+        return False
+    return not replace(draft.setup.hand, layout=draft.layout).never_run_again
 
 
 def _answered(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None, int]:

@@ -26,6 +26,7 @@ def draft_of(hand: Hand, table: TableSetup) -> Draft:
     def taken(kind: DeductionKind, already: bool = False) -> int:
         return sum(each.amount for each in hand.deductions if (each.kind, each.taken) == (kind, already))
 
+    last_is_open = hand.incidents and not hand.incidents[-1].ruling
     draft = Draft(
         setup=setup,
         id=hand.id,
@@ -45,7 +46,7 @@ def draft_of(hand: Hand, table: TableSetup) -> Draft:
         jackpot=taken(DeductionKind.JACKPOT) if hand.deductions else None,
         run_fee=taken(DeductionKind.RUN_FEE) if hand.deductions else None,
         incidents=hand.incidents,
-        dealt_with=len(hand.incidents) - (bool(hand.incidents) and not hand.incidents[-1].ruling),
+        dealt_with=len(hand.incidents) - 1 if last_is_open else len(hand.incidents),
         time=taken(DeductionKind.TIME),
     )
     return with_answers(with_seats(draft, hand.seats, hand.middle), hand)
@@ -89,9 +90,8 @@ def _calls(hand: Hand) -> Iterator[DeclaredWinners]:
         for half, order in ((Half.HIGH, run.high), (Half.LOW, lows)):
             for place, tied in enumerate(order):
                 better = {seat for earlier in order[:place] for seat in earlier}
-                yield DeclaredWinners(
-                    number, half, tuple(seat.seat for seat in hand.live if seat.seat not in better), tied
-                )
+                among = tuple(seat.seat for seat in hand.live if seat.seat not in better)
+                yield DeclaredWinners(number, half, among, tied)
 
 
 def approval_of(now: Evaluation, ruling: FloorRuling) -> Approval:

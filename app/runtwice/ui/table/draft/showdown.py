@@ -108,6 +108,7 @@ def declared_run(
 def _order(
     draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]], deciding: Deciding
 ) -> tuple[Order, WinnerWanted | None]:
+    """Ranks the winners of one half of a board, best first, as far as the dealer has named them."""
     calls = [call for call in draft.calls if (call.run, call.half) == (run, half)]
     order: Order = ()
     beaten: set[int] = set()

@@ -55,17 +55,14 @@ def _why_asked(now: Evaluation) -> str:
 
 def _other_offers(now: Evaluation) -> ChoiceRow:
     covered = now.terms.covered
-    if (
-        not (now.terms.uncovered or now.hand.several_boards)
-        and len(covered) > 1
-        and now.hand.table_rules.side_pots_alone is not SidePotsAlone.REFUSE
-    ):
+    is_allowed = now.hand.table_rules.side_pots_alone is not SidePotsAlone.REFUSE and not now.hand.several_boards
+    if is_allowed and len(covered) > 1 and not now.terms.uncovered:
         action = partial(players.offer_from, number=covered[1].number)
-        return Choice("side-pot-only", _("Side pot only"), action, ("s",)), once(now)
-    return (once(now),)
+        return Choice("side-pot-only", _("Side pot only"), action, ("s",)), offer_to_run_once(now)
+    return (offer_to_run_once(now),)
 
 
-def once(now: Evaluation) -> Choice:
+def offer_to_run_once(now: Evaluation) -> Choice:
     possible = now.pots and now.hand.agreement and now.repeats > 1
     return Choice("once", _("Run it once"), players.run_once if possible else None, ("1",))
 
@@ -75,18 +72,15 @@ def ask_to_reopen(takes: AgreementChange, *, by_count: bool, is_bound: bool) -> 
     keep = Choice("keep", _("Keep the agreement"), Request(Command.KEEP), ("Escape", ENTER), Tone.PRIMARY)
     sign = Choice("sign-change", _("The floor signs"), Request(Command.SIGN_CHANGE), ("s",), Tone.ALERT)
     if by_count:
-        question = _("That changes who is in the side pot")
-        return Prompt(
-            question, _("Only side pots were agreed on, so the floor must sign."), ((keep, sign),), insists=True
-        )
+        hint = _("Only side pots were agreed on, so the floor must sign.")
+        return Prompt(_("That changes who is in the side pot"), hint, ((keep, sign),), insists=True)
     if not is_bound:
         hint = _("A card or a winner is in already, so the floor must sign for any answer now.")
         return Prompt(_("It is too late to ask"), hint, ((replace(keep, label=_("Back")), sign),), insists=True)
     if takes is AgreementChange.SIGNED:
         hint = _("The deal has begun, so only the floor can change who is in, their answers or the runs.")
         return Prompt(_("The agreement stands"), hint, ((keep, sign),), insists=True)
-    state = Choice(
-        "state-change", _("No card is out, and everyone agrees to change it"), Request(Command.STATE), ("c",)
-    )
+    statement = _("No card is out, and everyone agrees to change it")
+    state = Choice("state-change", statement, Request(Command.STATE), ("c",))
     hint = _("You may change it only before any card is dealt. The floor will review it.")
     return Prompt(_("The agreement stands"), hint, ((keep, sign), (state,)), insists=True)

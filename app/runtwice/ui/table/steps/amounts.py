@@ -12,7 +12,7 @@ from runtwice.output.terms import deduction_name
 from runtwice.output.text import Tone
 from runtwice.ui.table.draft import count
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.model import Draft, DraftField, Focus, answer_with, close, open_field
+from runtwice.ui.table.draft.model import DraftField, Focus, answer_with, close, open_field
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back
 
 RUB_OUT = "⌫"
@@ -32,7 +32,9 @@ def _ways_out(now: Evaluation) -> ChoiceRow:
     optional = now.hand.table_rules.count is Counting.OPTIONAL and not now.draft.kept.held
     leave = replace(back(), action=partial(answer_with, counting=None))
     uncount = Choice("no-count", _("No count"), partial(answer_with, count=None, counting=None), ("n",))
-    return (uncount, leave) if optional and now.draft.count else (leave,) if optional or now.draft.focus else ()
+    if optional and now.draft.count:
+        return uncount, leave
+    return (leave,) if optional or now.draft.focus else ()
 
 
 def _ask_bet(now: Evaluation, seat: int) -> tuple[Prompt, Cents]:
@@ -93,7 +95,7 @@ def ask_drop(now: Evaluation) -> Prompt:
     draft, hand = now.draft, now.hand
     rake, whole = _to_take(hand, DeductionKind.RAKE), sum(each.amount for each in hand.deductions if not each.taken)
     accept = partial(answer_with, drop_seen=now.suggested_total)
-    dropped = partial(_then, now, rake=0, dropped=rake) if rake and hand.middle and hand.counted else None
+    dropped = partial(accept, rake=0, dropped=rake) if rake and hand.middle and hand.counted else None
     if draft.dropped:
         hint = _("{amount} was dropped before the count.").format(amount=hand.money(draft.dropped))
         dropped = partial(replace, rake=None, drop_seen=0, dropped=0, typed="")
@@ -109,17 +111,11 @@ def ask_drop(now: Evaluation) -> Prompt:
     def fee(field: DraftField, key: str) -> Choice:
         kind = DeductionKind(field)
         amount, opens = _to_take(hand, kind), partial(open_field, field=field)
-        return Choice(
-            field,
-            sentence(deduction_name(kind)),
-            opens,
-            (key,),
-            chosen=bool(amount),
-            detail=hand.money(amount) if amount else "",
-        )
+        detail = hand.money(amount) if amount else ""
+        return Choice(field, sentence(deduction_name(kind)), opens, (key,), chosen=bool(amount), detail=detail)
 
     others = (
-        Choice("no-rake", _("No rake"), partial(_then, now, rake=0, dropped=0), ("n",)),
+        Choice("no-rake", _("No rake"), partial(accept, rake=0, dropped=0), ("n",)),
         Choice("dropped", _("Already dropped"), dropped, ("d",), chosen=bool(draft.dropped)),
     )
     fees = fee(DraftField.JACKPOT, "j"), fee(DraftField.RUN_FEE, "f"), fee(DraftField.TIME, "t")
@@ -128,12 +124,8 @@ def ask_drop(now: Evaluation) -> Prompt:
     return with_pad(now, prompt, Focus(DraftField.RAKE), rake)
 
 
-def _then(now: Evaluation, draft: Draft, *, rake: Cents, dropped: Cents) -> Draft:
-    return answer_with(draft, rake=rake, dropped=dropped, drop_seen=now.suggested_total)
-
-
 def ask_if_drop_is_meant(now: Evaluation) -> Prompt:
-    """No key that ends an amount answers it, so that a slip on the pad cannot pass unread."""
+    """Queries a drop that is over the rule. Enter does not answer, so that a slip on the pad cannot pass unread."""
     hand = now.hand
     drop = hand.money(sum(each.amount for each in hand.deductions))
     question = _("Drop {drop} from a pot of {pot}?") if hand.counted else _("Drop {drop}?")
@@ -162,6 +154,7 @@ def _go_on(label: str, action: Action | None) -> Choice:
 
 
 def with_pad(now: Evaluation, prompt: Prompt, focus: Focus, amount: Cents) -> Prompt:
+    """Adds the number pad to a question. While what is typed is no amount, only the pad works."""
     typed = now.draft.typed
     pad = [Choice(f"pad-{key}", key, partial(count.press, focus=focus, key=key), (key,)) for key in "123456789.0"]
     pad.append(Choice("rub-out", RUB_OUT, partial(count.rub_out, focus=focus), ("BackSpace",)))

@@ -14,7 +14,7 @@ from runtwice.ui.table.draft.count import go_on_counting
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import Draft, DraftField, answer_with, close, open_field
 from runtwice.ui.table.draft.showdown import declare_instead, muck
-from runtwice.ui.table.steps.agreement import once
+from runtwice.ui.table.steps.agreement import offer_to_run_once
 from runtwice.ui.table.steps.prompt import (
     ENTER,
     Action,
@@ -50,7 +50,7 @@ def ask_pot_size(now: Evaluation) -> Prompt:
     least = now.hand.money(now.hand.min_pot)
     choices = (
         Choice("big-enough", _("Yes"), partial(answer_with, big_enough=True), ("y",), Tone.GOOD),
-        replace(once(now), label=_("No, so run it once"), keys=("n", "1"), tone=Tone.BAD),
+        replace(offer_to_run_once(now), label=_("No, so run it once"), keys=("n", "1"), tone=Tone.BAD),
         Choice("count-it", _("Count it"), go_on_counting, ("m",)),
     )
     question = _("Is there {least} or more in all the pots?").format(least=least)
@@ -59,27 +59,20 @@ def ask_pot_size(now: Evaluation) -> Prompt:
 
 def ask_stakes(now: Evaluation) -> Prompt:
     give = Choice("give-stakes", _("Give the stakes"), Request(Command.SET_UP), (ENTER,), Tone.PRIMARY)
-    return Prompt(_("The stakes are needed"), _("The room's rule depends on them."), rows=((once(now), give),))
+    hint = _("The room's rule depends on them.")
+    return Prompt(_("The stakes are needed"), hint, rows=((offer_to_run_once(now), give),))
 
 
 def ask_dealt_in(now: Evaluation) -> Prompt:
-    choices = [
-        Choice(
-            f"dealt-{count}",
-            str(count),
-            partial(answer_with, dealt_in=count),
-            (seat_key(count),),
-            Tone.ASKING,
-            chosen=count == now.draft.dealt_in,
-        )
-        for count in range(max(2, len(now.hand.seats)), now.draft.setup.seats + 1)
-    ]
+    def dealt(count: int) -> Choice:
+        action, chosen = partial(answer_with, dealt_in=count), count == now.draft.dealt_in
+        return Choice(f"dealt-{count}", str(count), action, (seat_key(count),), Tone.ASKING, chosen)
+
+    for_rake = now.need is Need.SHORT_HANDED
     return Prompt(
         _("How many players were dealt in?"),
-        _("It decides the cap on the rake.")
-        if now.need is Need.SHORT_HANDED
-        else _("It decides whether the stub has enough cards."),
-        rows=in_rows(choices),
+        _("It decides the cap on the rake.") if for_rake else _("It decides whether the stub has enough cards."),
+        rows=in_rows([dealt(count) for count in range(max(2, len(now.hand.seats)), now.draft.setup.seats + 1)]),
         aside=(back(),) if now.draft.focus else (),
         missing=_("Say how many were dealt in: the stub may be short."),
     )
@@ -118,6 +111,7 @@ def ask_more(now: Evaluation) -> Prompt:
 
     pending = partial(answer_with, action_pending=not draft.action_pending)
     checking = partial(answer_with, check_down=not draft.check_down)
+    dealt_in = partial(open_field, field=DraftField.DEALT_IN)
     abandon = Request(Command.ABANDON) if draft.begun and not (draft.putting_right or draft.kept.held) else None
     rows = (
         (
@@ -126,13 +120,7 @@ def ask_more(now: Evaluation) -> Prompt:
             of_hand("ask-again", _("Ask everyone again"), players.ask_again if draft.consent.answers else None, "y"),
         ),
         (
-            of_hand(
-                "open-dealt-in",
-                _("Players dealt in"),
-                partial(open_field, field=DraftField.DEALT_IN),
-                "d",
-                draft.dealt_in,
-            ),
+            of_hand("open-dealt-in", _("Players dealt in"), dealt_in, "d", draft.dealt_in),
             of_hand("open-button", _("Button"), partial(open_field, field=DraftField.BUTTON), "b", draft.button),
             Choice("note", _("Note"), Request(Command.NOTE), ("n",), chosen=bool(draft.note)),
         ),
@@ -151,18 +139,14 @@ def ask_fix(now: Evaluation) -> Prompt:
     action: Action
     match now.problem.code:
         case "deduction-too-large":
-            label, action = (
-                _("Clear the deductions"),
-                partial(replace, rake=None, drop_seen=0, jackpot=None, run_fee=None, time=0),
-            )
+            label = _("Clear the deductions")
+            action = partial(replace, rake=None, drop_seen=0, jackpot=None, run_fee=None, time=0)
         case "ranking-conflict":
             label, action = _("Tap the winners again"), declare_instead
         case "unmatched-bet":
             seat = now.hand.yet_to_call[0]
-            label, action = (
-                _("Change seat {seat}").format(seat=seat),
-                partial(open_field, field=DraftField.SEAT, number=seat),
-            )
+            label = _("Change seat {seat}").format(seat=seat)
+            action = partial(open_field, field=DraftField.SEAT, number=seat)
         case "over-held":
             label, action = _("Have the floor change the hold"), partial(answer_with, holding=True)
         case "bad-card":
@@ -209,15 +193,9 @@ def ask_seats(now: Evaluation) -> Prompt:
         question = _("Tap the next seat, or go to the showdown") if ready else question
         hint = _("If all-ins closed the betting early, tap them from the shortest up, and then that street.")
         others = (replace(bomb_pot, label=_("Showdown"), tone=Tone.PRIMARY),)
-    return Prompt(
-        question,
-        hint,
-        rows=(_streets(draft, ready), others),
-        aside=(Choice("more-boards", _("More boards"), partial(open_field, field=DraftField.STREET), ("g",)),)
-        if ready
-        else (),
-        missing=understood(now),
-    )
+    more_boards = Choice("more-boards", _("More boards"), partial(open_field, field=DraftField.STREET), ("g",))
+    aside = (more_boards,) if ready else ()
+    return Prompt(question, hint, (_streets(draft, ready), others), aside, missing=understood(now))
 
 
 def ask_seat(now: Evaluation, number: int) -> Prompt:
@@ -274,14 +252,13 @@ def _same_stack(draft: Draft, seat: int) -> Choice:
     if not place or draft.count:
         return Choice("same-stack", _("Same stack"), None, ("=", "+"))
     before = draft.live[place - 1]
-    label, equal = (
-        _("Same stack as seat {seat}").format(seat=before),
-        any({seat, before} <= set(s) for s in draft.stacks),
-    )
+    label = _("Same stack as seat {seat}").format(seat=before)
+    equal = any(seat in stack and before in stack for stack in draft.stacks)
     return Choice("same-stack", label, partial(players.same_as_before, seat=seat), ("=", "+"), chosen=equal)
 
 
 def _has_chips(hand: Hand, seat: int, *, named: bool = False) -> Choice:
+    """Says that a seat is not all-in. The `named` button has no All-in beside it, so a second tap takes it back."""
     label, chosen = _("Seat {seat} has chips") if named else _("Has chips"), not hand.seat(seat).all_in
     action = partial(players.set_all_in, seat=seat, all_in=named and chosen)
     return Choice("has-chips", label.format(seat=seat), action, ("c",), chosen=chosen)
@@ -304,17 +281,11 @@ def ask_street(now: Evaluation) -> Prompt:
 
 
 def _streets(draft: Draft, ready: bool, bomb_pot: Layout | None = None) -> ChoiceRow:
-    return tuple(
-        Choice(
-            str(street),
-            street_name(street),
-            partial(players.close_betting, street=street, bomb_pot=bomb_pot) if ready else None,
-            (key,),
-            Tone.ASKING,
-            chosen=draft.street is street,
-        )
-        for street, key in zip(Street, "pftv", strict=True)
-    )
+    def closed_on(street: Street, key: str) -> Choice:
+        action = partial(players.close_betting, street=street, bomb_pot=bomb_pot) if ready else None
+        return Choice(str(street), street_name(street), action, (key,), Tone.ASKING, draft.street is street)
+
+    return tuple(map(closed_on, Street, "pftv"))
 
 
 def _usual_boards(draft: Draft) -> Layout:

@@ -14,10 +14,9 @@ from runtwice.output.text import Tone
 from runtwice.ui.table.draft import floor
 from runtwice.ui.table.draft.count import count_again, go_on_counting
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
-from runtwice.ui.table.draft.floor import total_held
 from runtwice.ui.table.draft.model import Draft, DraftField, answer_with, open_field
 from runtwice.ui.table.draft.showdown import next_empty, point_at
-from runtwice.ui.table.steps.agreement import once
+from runtwice.ui.table.steps.agreement import offer_to_run_once
 from runtwice.ui.table.steps.prompt import (
     ENTER,
     Choice,
@@ -36,12 +35,10 @@ def ask_after_refusal(now: Evaluation) -> Prompt:
     """Offers to run it once or to call the floor, when the verdict stops the hand."""
     assert now.result
     refused = now.result.verdict is Verdict.REFUSED
-    call = Choice(
-        "ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), ("!",) if refused else (ENTER,), Tone.ALERT
-    )
+    call = _call_floor("!" if refused else ENTER)
     question = _("Run it once, or call the floor") if refused else _("The floor has to decide this one")
     hint = _("If something was entered wrongly, tap it to change it.")
-    return Prompt(question, hint, rows=((once(now), call),))
+    return Prompt(question, hint, rows=((offer_to_run_once(now), call),))
 
 
 def ask_floor(now: Evaluation) -> Prompt:
@@ -49,16 +46,16 @@ def ask_floor(now: Evaluation) -> Prompt:
         done = Choice("call-over", _("The call is over"), Request(Command.ABANDON), (ENTER,), Tone.PRIMARY)
         return Prompt(_("Waiting for the floor"), _("If it is about a hand, tap its seats."), rows=((done,),))
     approve = Request(Command.APPROVE, False) if now.may_be_approved else None
-    # On a double board that is run again, it would leave out the second board too.
+    # On a double board that is run again, "First board only" would leave out the second board too.
     board_by_board = now.hand.layout.split is Split.EACH_BOARD and not (now.hand.several_boards and now.repeats > 1)
-    one_alone = now.result and now.slots and now.boards > 1 and board_by_board
-    first_board = Request(Command.APPROVE, True) if one_alone else None
+    has_later_boards = now.result and now.slots and now.boards > 1 and board_by_board
+    first_board = Request(Command.APPROVE, True) if has_later_boards else None
     refused = now.result is not None and now.result.verdict is Verdict.REFUSED
     slot = next_empty(now.draft, now.slots)
     rulings = (
         Choice("approve", _("Override") if refused else _("Approve"), approve, ("a",), Tone.ALERT),
         Choice("first-board", _("First board only"), first_board, ("f",)),
-        once(now),
+        offer_to_run_once(now),
     )
     later: ChoiceRow = (
         Choice("floor-cards", _("Enter the cards dealt"), partial(point_at, slot=slot) if slot else None, ("c",)),
@@ -91,9 +88,10 @@ def offer_to_hold(now: Evaluation) -> Choice:
 
 
 def ask_what_to_hold(now: Evaluation) -> Prompt:
-    money, held = now.hand.money, now.draft.kept.held
-    put_back = [Choice("put-back", _("Put it back"), Request(Command.PUT_BACK), ("b",), detail=money(total_held(held)))]
-    choices = [*_ways_to_hold(now), *(put_back if held else [])]
+    choices = _ways_to_hold(now)
+    if held := floor.total_held(now.draft.kept.held):
+        put_back = Request(Command.PUT_BACK)
+        choices.append(Choice("put-back", _("Put it back"), put_back, ("b",), detail=now.hand.money(held)))
     leave = replace(back(), action=partial(answer_with, holding=False))
     if now.hand.counted:
         question, hint = _("What does the floor hold?"), _("A supervisor signs for it, and takes the chips.")
@@ -106,7 +104,7 @@ def _ways_to_hold(now: Evaluation) -> list[Choice]:
     if not now.hand.counted:
         return [Choice("count-first", _("Count"), go_on_counting, (ENTER,), Tone.PRIMARY)]
     pots, held = now.result.pots if now.result else (), now.draft.kept.held
-    free = max(0, sum(pot.amount for pot in pots) - total_held(held))
+    free = max(0, sum(pot.amount for pot in pots) - floor.total_held(held))
 
     def hold(name: str, label: str, pot: int | None, key: str, left: int) -> Choice:
         return Choice(name, label, Request(Command.HOLD, pot) if left else None, (key,), detail=now.hand.money(left))
@@ -127,9 +125,8 @@ def ask_what_happened(now: Evaluation) -> Prompt:
         Choice(kind, kind.label(), partial(floor.report, hand=now.hand, kind=kind), (seat_key(number),), Tone.ASKING)
         for number, kind in enumerate(IncidentKind, 1)
     ]
-    return Prompt(
-        _("What went wrong?"), _("Stop dealing, and leave the cards as they are."), in_rows(choices), (back(),)
-    )
+    hint = _("Stop dealing, and leave the cards as they are.")
+    return Prompt(_("What went wrong?"), hint, in_rows(choices), (back(),))
 
 
 def ask_where(now: Evaluation) -> Prompt:
@@ -137,7 +134,7 @@ def ask_where(now: Evaluation) -> Prompt:
         Choice(
             f"on-{run}-{street}",
             dotted(run_name(now.hand, run) if now.boards > 1 else "", street_name(street)),
-            partial(floor.change_last, run=run, street=street),
+            partial(floor.change_incident, run=run, street=street),
             (str(number),) if number < 10 else (),
             Tone.ASKING,
         )
@@ -148,7 +145,7 @@ def ask_where(now: Evaluation) -> Prompt:
 
 def ask_about_remedy(now: Evaluation, incident: Incident) -> Prompt:
     """Asks what comes after an incident. The remedy's steps are in the list beside it."""
-    call = Choice("ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), (ENTER,), Tone.ALERT)
+    call = _call_floor(ENTER)
     details = Choice("details", _("Add the card or a note"), Request(Command.INCIDENT), ("n",))
     aside = (details,) if incident.ruling else (details, _retract())
     if _needs_the_floor(now, incident):
@@ -162,16 +159,8 @@ def ask_for_ruling(now: Evaluation, incident: Incident) -> Prompt:
         return Choice(decision, decision.label(), Request(Command.RULE, decision) if possible else None, (key,))
 
     rows = (
-        (
-            rule(Decision.STANDS, "s"),
-            rule(Decision.STREET_AGAIN, "d"),
-            rule(Decision.BOARD_AGAIN, "b"),
-        ),
-        (
-            rule(Decision.FIRST_BOARD, "f"),
-            rule(Decision.FOULED_DECK, "v"),
-            park(),
-        ),
+        (rule(Decision.STANDS, "s"), rule(Decision.STREET_AGAIN, "d"), rule(Decision.BOARD_AGAIN, "b")),
+        (rule(Decision.FIRST_BOARD, "f"), rule(Decision.FOULED_DECK, "v"), park()),
     )
     aside = (back(),) if _needs_the_floor(now, incident) else (_deal_on(),)
     return Prompt(_("What does the floor rule?"), _("A supervisor signs for it."), rows, aside)
@@ -186,6 +175,10 @@ def ask_for_the_bets(now: Evaluation) -> Prompt:
 
 def _needs_the_floor(now: Evaluation, incident: Incident) -> bool:
     return bool(now.hand.table_rules.remedy(incident.kind, incident.street).floor or incident.ruling) or now.hand.fouled
+
+
+def _call_floor(key: str) -> Choice:
+    return Choice("ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), (key,), Tone.ALERT)
 
 
 def _deal_on() -> Choice:

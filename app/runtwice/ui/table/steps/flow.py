@@ -4,15 +4,6 @@ from runtwice.ui.table.draft.count import next_to_count
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import DraftField, Focus
 from runtwice.ui.table.steps import agreement, amounts, facts, floor, showdown
-from runtwice.ui.table.steps.facts import ask_seat, ask_seats, ask_street
-from runtwice.ui.table.steps.floor import (
-    ask_about_remedy,
-    ask_for_ruling,
-    ask_for_the_bets,
-    ask_what_happened,
-    ask_what_to_hold,
-    ask_where,
-)
 from runtwice.ui.table.steps.prompt import Prompt
 
 
@@ -20,14 +11,14 @@ def prompt_for(now: Evaluation) -> Prompt:
     if now.draft.focus and (opened := _opened(now, now.draft.focus)):
         return opened
     if now.draft.holding and now.need not in (Need.SHORT_HANDED, Need.RAKE, Need.HIGH_DROP):  # the drop comes out first
-        return ask_what_to_hold(now)
+        return floor.ask_what_to_hold(now)
     return showdown.ask_card(now, now.cursor) if now.cursor else needed(now)
 
 
 def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
     match focus.field:
         case DraftField.SEAT:
-            return ask_seat(now, focus.number)
+            return facts.ask_seat(now, focus.number)
         case DraftField.BET | DraftField.DEAD | DraftField.MIDDLE:
             return amounts.ask_count(now, focus)
         case DraftField.RAKE:
@@ -35,7 +26,7 @@ def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
         case DraftField.JACKPOT | DraftField.RUN_FEE | DraftField.TIME:
             return amounts.ask_fee(now, focus.field)
         case DraftField.STREET:
-            return ask_street(now)
+            return facts.ask_street(now)
         case DraftField.RUNS:
             return facts.ask_runs(now)
         case DraftField.DEALT_IN:
@@ -43,11 +34,11 @@ def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
         case DraftField.BUTTON:
             return showdown.ask_button(now)
         case DraftField.FLOOR:
-            return ask_for_ruling(now, now.incident) if now.incident else floor.ask_floor(now)
+            return floor.ask_for_ruling(now, now.incident) if now.incident else floor.ask_floor(now)
         case DraftField.INCIDENT:
-            return ask_what_happened(now)
+            return floor.ask_what_happened(now)
         case DraftField.WHERE:
-            return ask_where(now)
+            return floor.ask_where(now)
         case DraftField.MORE:
             return facts.ask_more(now)
         case DraftField.SHORT:
@@ -59,14 +50,14 @@ def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
 def needed(now: Evaluation) -> Prompt:
     match now.need:
         case Need.SEATS:
-            return floor.ask_floor(now) if now.draft.kept.called and not now.draft.stacks else ask_seats(now)
+            return floor.ask_floor(now) if now.draft.kept.called and not now.draft.stacks else facts.ask_seats(now)
         case Need.STREET:
-            return ask_street(now)
+            return facts.ask_street(now)
         case Need.INCIDENT:
             assert now.incident
-            return ask_about_remedy(now, now.incident)
+            return floor.ask_about_remedy(now, now.incident)
         case Need.BETS:
-            return ask_for_the_bets(now)
+            return floor.ask_for_the_bets(now)
         case Need.FIX:
             return facts.ask_fix(now)
         case Need.STAKES:

@@ -48,6 +48,7 @@ class Command(Enum):
     JOIN = auto()  # a room
     PRACTISE = auto()  # or leave practice
     ANSWER = auto()  # a question of practice
+    HINT = auto()  # in practice, after a tap on the wrong button
     FLOOR_VIEW = auto()
     THEME = auto()
     ABOUT = auto()
@@ -126,7 +127,7 @@ def seat_choice(kind: str, seat: int, action: Action | None, *, chosen: bool = F
 
 
 def in_rows(choices: list[Choice], most: int = 5) -> tuple[ChoiceRow, ...]:
-    """One row, or two of about the same length."""
+    """One row of up to `most` choices, or else two of about the same length."""
     half = len(choices) if len(choices) <= most else (len(choices) + 1) // 2
     return tuple(row for row in (tuple(choices[:half]), tuple(choices[half:])) if row)
 

@@ -51,7 +51,7 @@ def ask_card(now: Evaluation, slot: Slot) -> Prompt:
     elif slot in now.cards:  # it lies on the table, so there is nothing to deal
         question = _("Which card is it, in place of {card}?").format(card=pretty_cards([now.cards[slot]]))
     elif slot.run:
-        question, hint = deal_card(hand, slot, now.boards)
+        question, hint = _deal_card(hand, slot, now.boards)
     else:
         question = _("The board that is out: card {place} of {count}")
         question = question.format(place=slot.place + 1, count=hand.cards_out)
@@ -78,11 +78,8 @@ def _card_keys(now: Evaluation, slot: Slot) -> ChoiceRow:
         return showdown.place(draft, now.slots, slot, Card(RANKS.index(draft.rank) + 2, suit))
 
     suits = [Choice(f"suit-{suit}", "", partial(finish, suit), (suit,)) for suit in SUITS]
-    return (
-        *ranks,
-        *suits,
-        Choice("take-back", "", partial(showdown.take_back, slots=now.slots, slot=slot), ("BackSpace",)),
-    )
+    rub_out = Choice("take-back", "", partial(showdown.take_back, slots=now.slots, slot=slot), ("BackSpace",))
+    return *ranks, *suits, rub_out
 
 
 def _arrows(now: Evaluation, slot: Slot | None) -> ChoiceRow:
@@ -220,7 +217,7 @@ def ask_button(now: Evaluation) -> Prompt:
 
 
 def ask_to_push(now: Evaluation) -> Prompt:
-    """With no question of its own, the screen gives it the name of the pot that is in view."""
+    """The prompt while the pots are pushed. If its question is empty, the screen names the pot in view there."""
 
     def on_seat(seat: int) -> Action:
         is_new = seat not in now.draft.live and may_start_the_next(now)
@@ -243,17 +240,16 @@ def ask_to_push(now: Evaluation) -> Prompt:
     return Prompt(question, hint, aside=aside, keys=keys, on_seat=on_seat)
 
 
-def deal_card(hand: Hand, slot: Slot, boards: int) -> tuple[str, str]:
+def _deal_card(hand: Hand, slot: Slot, boards: int) -> tuple[str, str]:
     """The order for one card of a run, and where it goes."""
-    if hand.cards_out < slot.place < _FLOP:
-        order = _("flop card {place} of 3").format(place=slot.place + 1)
-    else:
-        words = (
-            _("burn one, deal the {street}") if _burns_at(hand, slot.place, boards) else _("no burn, deal the {street}")
-        )
-        order = words.format(street=_street_of(slot.place))
     if hand.several_boards:  # one burn serves them all, so the order for a single board would mislead
         return _("{board}: card {place} of 5").format(board=run_name(hand, slot.run), place=slot.place + 1), ""
+    if hand.cards_out < slot.place < _FLOP:
+        order = _("flop card {place} of 3").format(place=slot.place + 1)
+    elif _burns_at(hand, slot.place, boards):
+        order = _("burn one, deal the {street}").format(street=_street_of(slot.place))
+    else:
+        order = _("no burn, deal the {street}").format(street=_street_of(slot.place))
     if boards == 1:
         return sentence(order), ""
     return f"{board_name(slot.run)}: {order}", sentence(_row(slot.run)) + "."

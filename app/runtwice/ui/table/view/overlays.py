@@ -50,9 +50,7 @@ def steps_overlay(hand: Hand, result: Result, pot: int) -> Overlay:
 def recent_overlay(hands: Sequence[RecordedHand] | None, chosen: int, zone: str) -> Overlay:
     def item(place: int, stored: RecordedHand) -> ListItem:
         hand, result = stored.hand, stored.result
-        title = dotted(
-            f"{Settings(time_zone=zone).local(hand.played_at):%H:%M}" if hand.played_at else "", stored.number
-        )
+        time = f"{Settings(time_zone=zone).local(hand.played_at):%H:%M}" if hand.played_at else ""
         winners = {award.seat for pot in result.each_pot for award in pot.awards} if result else set()
         detail = dotted(
             "" if stored.status in (Status.SETTLED, Status.UNCOUNTED) else status_name(stored.status),
@@ -63,7 +61,7 @@ def recent_overlay(hands: Sequence[RecordedHand] | None, chosen: int, zone: str)
         )
         pots = sum(pot.amount + pot.deducted for pot in result.pots) if result else hand.total
         amount = counted_amount(pots if hand.counted else None, hand.currency) if hand.seats else ""
-        return ListItem(title, detail, amount, Request(Command.SHOW, hand.id), place == chosen)
+        return ListItem(dotted(time, stored.number), detail, amount, Request(Command.SHOW, hand.id), place == chosen)
 
     choices = (Choice("floor-view", _("Floor view"), Request(Command.FLOOR_VIEW), ("f",)), _close("l"))
     if not hands:
@@ -83,7 +81,7 @@ def dealer_overlay(recent: Sequence[str], typed: str, chosen: int) -> Overlay:
     return Overlay(title, tuple(lines), (other, _close()), columns=2)
 
 
-def game_overlay(hand: Hand, games: Sequence[Variant], chosen: int, rotates: bool) -> Overlay:
+def game_overlay(hand: Hand, games: Sequence[Variant], chosen: int, *, rotates: bool) -> Overlay:
     """Lists the games that this table spreads. Any other is chosen in the set-up."""
 
     def item(place: int, game: Variant) -> ListItem:
@@ -145,6 +143,7 @@ def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool, call_trouble:
     dealer, tone = (hand.dealer, Tone.PLAIN) if hand.dealer else (_("Who is dealing?"), Tone.ASKING)
     recent = Choice("recent", _("Last hands"), Request(Command.OVERLAY, OverlayKind.RECENT), ("l",))
     waiting = ngettext("{count} pot unpaid", "{count} pots unpaid", unpaid).format(count=unpaid)
+    call = (call_trouble or _("Floor called")) if called else _("Call floor")
     return (
         Choice("set-up-table", hand.table or _("Table"), Request(Command.SET_UP), ("u",), detail=details),
         Choice("dealer", dealer, Request(Command.OVERLAY, OverlayKind.DEALER), ("Ctrl+d",), tone),
@@ -154,13 +153,7 @@ def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool, call_trouble:
         replace(recent, label=waiting, tone=Tone.BAD) if unpaid else recent,
         Choice("more", _("More"), lambda draft: open_field(draft, DraftField.MORE), ("o",)),
         Choice("keys", "?", Request(Command.OVERLAY, OverlayKind.KEYS), ("?",)),
-        Choice(
-            "call-floor",
-            (call_trouble or _("Floor called")) if called else _("Call floor"),
-            Request(Command.CALL_FLOOR),
-            ("!",),
-            Tone.ALERT,
-        ),
+        Choice("call-floor", call, Request(Command.CALL_FLOOR), ("!",), Tone.ALERT),
     )
 
 
@@ -177,11 +170,8 @@ def news_of_call(trouble: str, answer: PodiumAnswer | None, *, in_a_room: bool) 
 
 
 def podium_ruling_in_words(by: str, on_incident: IncidentRuling | None, floor: FloorRuling | None) -> str:
-    what = (
-        on_incident.decision.label()
-        if on_incident
-        else _("First board only")
-        if floor and floor.first_board
-        else _("Approved")
-    )
+    if on_incident:
+        what = on_incident.decision.label()
+    else:
+        what = _("First board only") if floor and floor.first_board else _("Approved")
     return _("{by}, at the podium: {ruling}.").format(by=by, ruling=what)

@@ -64,24 +64,23 @@ def push_of(hand: Hand, paid: Result, wanted: Turn | None, draft: Draft | None =
         return None
     # Pots that were counted before the deal were built then.
     is_built = turns[0].pot == BEFORE_THE_POTS and turns[1:] and not ((draft and draft.counted_late) or paid.returned)
-    turn = wanted if wanted in turns else turns[1] if is_built else turns[0]
-    assert turn
+    first = turns[1] if is_built else turns[0]
+    turn = wanted if wanted and wanted in turns else first
     parts = list(dict.fromkeys(each.pot for each in turns))
     place, here = parts.index(turn.pot), turns.index(turn)
 
     def going(name: str, label: str, to: Turn, key: str, detail: str = "") -> Choice:
         return Choice(name, label, Request(Command.TURN, to), (key,), detail=detail)
 
-    onward = [
-        going("next-pot", _("Next"), Turn(pot), "n", pot_name(pot, len(paid.each_pot)))
-        for pot in parts[place + 1 : place + 2]
-    ]
+    onward = None
+    if later := parts[place + 1 :]:
+        onward = going("next-pot", _("Next"), Turn(later[0]), "n", pot_name(later[0], len(paid.each_pot)))
     back = [going("pot-before", _("Back"), Turn(parts[place - 1]), "b")] if place else []
     keys = (
         going("push-before", "", turns[here - 1], "Up"),
         going("push-after", "", turns[(here + 1) % len(turns)], "Down"),
     )
-    shown = partial(Push, turn, onward=next(iter(onward), None), keys=keys)
+    shown = partial(Push, turn, onward=onward, keys=keys)
     if turn.pot == BEFORE_THE_POTS:
         if building:
             return shown(_("Build the pots"), orders=building)

@@ -16,14 +16,8 @@ from runtwice.core.pots import pot_name
 from runtwice.core.result import Result
 from runtwice.core.rule_settings import Topic
 from runtwice.features.hands.cutting import building_steps
-from runtwice.features.hands.explanation import (
-    dropped_in_words,
-)
-from runtwice.features.hands.words import (
-    deduction_summaries,
-    incident_in_words,
-    pot_summaries,
-)
+from runtwice.features.hands.explanation import dropped_in_words
+from runtwice.features.hands.words import deduction_summaries, incident_in_words, pot_summaries
 from runtwice.features.rules.words import rule_book
 from runtwice.output.terms import deduction_name
 from runtwice.output.text import Tone
@@ -130,6 +124,5 @@ def _deductions(hand: Hand, result: Result) -> Iterator[Line]:
     }
     for kind, words in schedule.items():
         if words and kind not in stated:
-            yield TextLine(
-                _("Take the {kind} first: {schedule}").format(kind=deduction_name(kind), schedule=words), Tone.WARN
-            )
+            order = _("Take the {kind} first: {schedule}").format(kind=deduction_name(kind), schedule=words)
+            yield TextLine(order, Tone.WARN)

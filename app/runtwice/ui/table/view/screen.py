@@ -116,7 +116,7 @@ def draft_screen(now: Evaluation, turn: Turn | None, prompt: Prompt | None = Non
     is_ready = bool(paid) and not (draft.focus or draft.holding)
     is_pushing = is_ready and not (prompt or now.cursor)
     push = push_of(hand, paid, turn, draft) if paid and is_pushing else None
-    prompt, (banner, reasons) = _with_push(prompt or prompt_for(now), push), verdict_of(now)
+    prompt, (banner, reasons) = _with_push(prompt or prompt_for(now), push), _verdict_of(now)
     counting = now.need is Need.COUNT or (draft.focus is not None and draft.focus.field in COUNT_FIELDS)
     at = now.cursor or (now.question and now.question.call)
     marks = FeltMarks(
@@ -135,19 +135,15 @@ def draft_screen(now: Evaluation, turn: Turn | None, prompt: Prompt | None = Non
         lines = [*_beside_the_push(hand, paid, push, now.deciding), *incident_list(hand)]
     else:
         dealing = deal_list(hand, now.boards) if now.need in (Need.CARDS, Need.WINNER) else ()
-        lines = [
-            *incident_list(hand),
-            *dealing,
-            *reasons,
-            *(pot_list(hand, result) if result else () if now.problem else first_steps()),
-        ]
+        pots = pot_list(hand, result) if result else ()
+        lines = [*incident_list(hand), *dealing, *reasons, *(pots if result or now.problem else first_steps())]
     for_players = HandShown(hand, result, draft.kept.held) if result and now.need not in _UNTOLD else None
     return Screen(
         hand=hand,
         result=result,
         felt=felt_of(hand, paid or result, draft.setup.seats, _marked_for(push, marks) if is_pushing else marks),
         prompt=prompt,
-        banner=held_banner(hand, draft.kept.held) if paid and draft.kept.held else banner,
+        banner=_held_banner(hand, draft.kept.held) if paid and draft.kept.held else banner,
         lines=(*held_list(hand, result, draft.kept.held), *lines),
         main=(_explain(offered=bool(for_players)), *_went_wrong(now, paid), *_closing(now, push, ready=is_ready)),
         facts=_facts(now),
@@ -184,11 +180,8 @@ def _to_push(result: Result | None, held: Sequence[HeldChips]) -> Result | None:
 def _went_wrong(now: Evaluation, paid: Result | None) -> ChoiceRow:
     if now.need not in _DEALING or now.draft.putting_right or now.hand.fouled:
         return ()
-    label, action = (
-        _("Went wrong") if paid else _("Something went wrong"),
-        partial(open_field, field=DraftField.INCIDENT),
-    )
-    return (Choice("went-wrong", label, action, ("i",), Tone.WARN),)
+    label = _("Went wrong") if paid else _("Something went wrong")
+    return (Choice("went-wrong", label, partial(open_field, field=DraftField.INCIDENT), ("i",), Tone.WARN),)
 
 
 def _closing(now: Evaluation, push: Push | None, *, ready: bool) -> ChoiceRow:
@@ -209,7 +202,7 @@ def stored_screen(
     paid = _to_push(result, stored.held)
     push = push_of(hand, paid, turn) if paid else None
     slots = slots_of(hand, 1 if hand.first_board_only else len(hand.runs)) if hand.seats else ()
-    marks = FeltMarks(slots=slots, cards=cards_in(hand), names={})
+    marks = FeltMarks(slots=slots, cards=cards_in(hand))
     if stored.status is Status.UNCOUNTED:
         offers = (*offers, Choice("count", _("Count"), Request(Command.COUNT), ("m",)))
     offers = (*offers, Choice("flag", _("Flag for the floor"), Request(Command.FLAG), ("f",)))
@@ -232,7 +225,7 @@ def stored_screen(
         result=result,
         felt=felt_of(hand, paid or result, setup.seats, _marked_for(push, marks) if paid else marks),
         prompt=prompt,
-        banner=held_banner(hand, stored.held) if paid and stored.held else stored_verdict(stored),
+        banner=_held_banner(hand, stored.held) if paid and stored.held else _stored_verdict(stored),
         lines=(*held_list(hand, result, stored.held), *lines, *incident_list(hand)),
         main=(_explain(offered=bool(result)), main),
         facts=offers,
@@ -293,7 +286,7 @@ def _card_spots(now: Evaluation, prompt: Prompt) -> Iterator[Choice]:
             yield Choice(f"card-{card}", "", action)
 
 
-def verdict_of(now: Evaluation) -> tuple[Announcement, list[TextLine]]:
+def _verdict_of(now: Evaluation) -> tuple[Announcement, list[TextLine]]:
     """The banner, and the further reasons that it has no room for."""
     hand, result = now.hand, now.result
     if not now.draft.stacks:
@@ -305,11 +298,11 @@ def verdict_of(now: Evaluation) -> tuple[Announcement, list[TextLine]]:
     if result is None or now.need in (Need.SEATS, Need.STREET, Need.DEALT_IN):
         certain = tuple(each for each in result.reasons if each.code in _CERTAIN) if result else ()
         if result and certain and not result.payable:
-            return _ruled(hand, replace(result, reasons=certain))
+            return _announced(hand, replace(result, reasons=certain))
         return Announcement(_("Not yet"), needed(now).missing, Tone.PLAIN), []
     if now.need in (Need.REFUSED, Need.STAKES, Need.POT_SIZE):  # nobody is being asked yet
         result = replace(result, reasons=tuple(each for each in result.reasons if each.code != "consent-missing"))
-    banner, more = _ruled(hand, result)
+    banner, more = _announced(hand, result)
     if not result.payable and now.reasons == ("consent-missing",):
         banner = Announcement(_("Allowed, if they agree"), understood(now), Tone.ASKING)
     elif not result.payable and now.draft.kept.called and result.verdict is Verdict.NEEDS_FLOOR:
@@ -321,25 +314,24 @@ def verdict_of(now: Evaluation) -> tuple[Announcement, list[TextLine]]:
     return banner, more
 
 
-def stored_verdict(stored: RecordedHand) -> Announcement:
+def _stored_verdict(stored: RecordedHand) -> Announcement:
     if stored.status in (Status.SETTLED, Status.UNCOUNTED) and stored.result:
-        return _ruled(stored.hand, stored.result)[0]
+        return _announced(stored.hand, stored.result)[0]
     words = {
         Status.CORRECTED: _("This hand was corrected. These are its figures now."),
         Status.ABANDONED: _("Nothing was paid, and the record keeps the answers."),
         Status.VOID: _("The floor voided this hand."),
     }
-    return Announcement(
-        status_name(stored.status), words.get(stored.status, _("It is unpaid, and waits for the floor.")), Tone.WARN
-    )
+    unpaid = _("It is unpaid, and waits for the floor.")
+    return Announcement(status_name(stored.status), words.get(stored.status, unpaid), Tone.WARN)
 
 
-def held_banner(hand: Hand, held: Sequence[HeldChips]) -> Announcement:
+def _held_banner(hand: Hand, held: Sequence[HeldChips]) -> Announcement:
     headline = _("⚠ {amount} is held").format(amount=hand.money(total_held(held)))
-    return Announcement(headline, _("It stays with the floor. The list shows only what is left to push."), Tone.WARN)
+    return Announcement(headline, _("It stays with the floor. Push only what the screen shows."), Tone.WARN)
 
 
-def _ruled(hand: Hand, result: Result) -> tuple[Announcement, list[TextLine]]:
+def _announced(hand: Hand, result: Result) -> tuple[Announcement, list[TextLine]]:
     verdict = verdict_summary(hand, result)
     first = verdict.grounds.pop(-1 if hand.floor and result.payable else 0)  # an approval comes last, and matters most
     if not result.payable:

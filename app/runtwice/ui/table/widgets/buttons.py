@@ -48,7 +48,7 @@ class Face(NamedTuple):
 
 
 def face_of(screen: Screen, choice: Choice) -> Face:
-    """Gives a choice's face. Where keys are in use, it prints its key while that would press this very button."""
+    """How a choice's button looks. Once a keyboard has been used it shows its key, unless another choice has it."""
     live = screen.offers(choice.name)
     has_key = screen.shows_keys and live and choice.keys and screen.choice_for(choice.keys[0]) is choice
     key = choice.keys[0] if has_key else ""
@@ -115,7 +115,7 @@ class Buttons(Canvas):
         self._asked = rows, parts
         if self._snug or self._titled:
             parts = [self._width_for(face) for face in rows[0]]
-        self._lay_out = partial(self._elements, rows, parts)
+        self._lay_out = partial(self._elements, rows, parts)  # now, since showing the buttons lays them out
         if self._snug:
             self.setFixedWidth(round(max(0, sum(parts) + self._gap * (len(parts) - 1)) * self._scale) + 1)
         self.setVisible(any(rows))

@@ -31,6 +31,7 @@ from runtwice.ui.table.widgets.push_panel import push_elements
 
 _GAP = 4
 _PAD_ROWS, _PAD_COLUMNS = 4, 3
+_PUSH_ROWS = 3  # the push needs the height of so many rows of buttons
 _CARD_NAMES = {card: f"card-{card}" for card in DECK}
 
 
@@ -44,9 +45,8 @@ class Dock(QWidget):
         self._strip_height = shape.px(46 if shape.low else 54)
         self.usual_height = self._strip_height + _PAD_ROWS * (shape.px(TOUCH if shape.low else 52) + gap)
 
-        self.question = HeadlinedText(
-            "question", Lettering(21, 14, BOLD).scaled(scale), Lettering(15, 12).scaled(scale)
-        )
+        headline, sentence = Lettering(21, 14, BOLD).scaled(scale), Lettering(15, 12).scaled(scale)
+        self.question = HeadlinedText("question", headline, sentence)
         self._aside = Buttons(tapped, 15, scale, snug=True)
         self._aside.setFixedHeight(shape.px(TOUCH))
         self._strip = fill(QWidget(), row(self.question, self._aside, spacing=2 * gap))
@@ -56,20 +56,14 @@ class Dock(QWidget):
         self._entry_box = fill(QFrame(), entry := row(self._entry))
         self._entry_box.setObjectName("entry")
         entry.setContentsMargins(shape.px(12), 0, shape.px(12), 0)
-        self._answers = column(self._entry_box, spacing=gap)
         self._push = Canvas(scale)
         self._push.tapped.connect(tapped)
         self.picker = CardPicker()
         self.picker.picked.connect(self._pick)
 
-        keys = row(spacing=3 * gap)
-        keys.addWidget(self._pad, 38)
-        keys.addLayout(self._answers, 62)
-        self._answers.addWidget(self._rows, 1)
-        self._answers.addWidget(self.picker, 1)
-        self._answers.addWidget(self._push, 1)
-        self._answers.setStretch(0, 1)
-        self._answers.addStretch()
+        answers = column(self._entry_box, self._rows, self.picker, self._push, None, spacing=gap)
+        self._answers = sharing(answers, 1, 1, 1, 1)
+        keys = sharing(row(self._pad, self._answers, spacing=3 * gap), 38, 62)
         self.column = sharing(column(self._strip, keys, spacing=gap), 0, 1)
         fill(self, self.column)
         for part in (self._pad, self._rows, self.picker, self._entry_box, self._push):
@@ -96,15 +90,13 @@ class Dock(QWidget):
         self._push.show_fitted(partial(push_elements, screen.push))
 
         hint, warning = screen.notice or prompt.hint, screen.notice or prompt.insists
-        self.question.say(
-            prompt.question, hint, f"{prompt.question} {hint}".strip(), (Tone.PLAIN, Tone.WARN if warning else "muted")
-        )
+        read_out = f"{prompt.question} {hint}".strip()
+        self.question.say(prompt.question, hint, read_out, (Tone.PLAIN, Tone.WARN if warning else "muted"))
         # A long question takes room from the answers, as long as they stay large enough to hit.
         beside = self._aside.width() + self._shape.px(2 * _GAP) if prompt.aside else 0
-        below = _PAD_ROWS if prompt.pad or prompt.picker else len(prompt.rows) + bool(prompt.entry)
-        below += 3 * bool(screen.push)
-        most = self.usual_height - below * self._shape.px(TOUCH + _GAP)
-        wanted = self._strip_height if prompt.pad or prompt.picker else self.question.height_at(width - beside)
+        rows_below = len(prompt.rows) + (_PUSH_ROWS if screen.push else 0)
+        most = self.usual_height - rows_below * self._shape.px(TOUCH + _GAP)
+        wanted = 0 if prompt.pad or prompt.picker else self.question.height_at(width - beside)
         self._strip.setFixedHeight(max(self._strip_height, min(most, wanted)))
 
     def named(self) -> Iterator[QWidget]:
@@ -122,12 +114,12 @@ class Dock(QWidget):
         prompt = screen.prompt
         rows = (prompt.pad[at : at + _PAD_COLUMNS] for at in range(0, len(prompt.pad), _PAD_COLUMNS))
         self._pad.show_choices(screen, *rows)
-        if typing := bool(prompt.pad or prompt.entry):
+        if prompt.pad:
             self._entry.say(prompt.entry)
             self._entry_box.setAccessibleName(prompt.entry)
             set_look(self._entry_box, "entry wrong" if prompt.insists else "entry")
             self._entry_box.setMaximumHeight(self._shape.px(64))
-        self._entry_box.setVisible(typing)
+        self._entry_box.setVisible(bool(prompt.pad))
 
     def _pick(self, card: Card) -> None:
         self._tapped(_CARD_NAMES[card])

@@ -169,11 +169,8 @@ class TapFilter:
         earlier = list(self._fingers.values())[: list(self._fingers).index(point.id())]
         finger, spot = self._fingers.pop(point.id()), point.position()
         button = finger.let_go()
-        if (
-            button
-            and button.isVisible()
-            and (self._under(spot, QAbstractButton) is button or self._near(spot, finger.start))
-        ):
+        is_still_on_it = self._under(spot, QAbstractButton) is button or self._near(spot, finger.start)
+        if button and button.isVisible() and is_still_on_it:
             for resting in earlier:  # it lay there throughout this tap, so lifting it means nothing
                 resting.let_go()
             self._note_tap(spot)

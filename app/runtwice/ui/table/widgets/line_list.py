@@ -136,11 +136,8 @@ class LineList(QFrame):
         self._say_what_is_hidden()
 
     def _say_what_is_hidden(self) -> None:
-        if self._bar.value() < self._bar.maximum():
-            face = Face(SCROLL, _("↓ More below"), tone=Tone.ASKING, live=True)
-        else:
-            face = Face(SCROLL, _("↑ Back to the top"), tone=Tone.ASKING, live=True)
-        self._more.show_faces([face] if self._spans else [])
+        words = _("↓ More below") if self._bar.value() < self._bar.maximum() else _("↑ Back to the top")
+        self._more.show_faces([Face(SCROLL, words, tone=Tone.ASKING, live=True)] if self._spans else [])
 
 
 def _middle(lines: Sequence[Line], heights: Sequence[int]) -> int:

@@ -50,9 +50,8 @@ def push_elements(push: Push | None, size: QSizeF) -> Iterator[Element]:
             break
     top = 0
     for (name, words, lettering), height in zip(sentences, heights, strict=True):
-        yield Element(
-            name, QRectF(_INSET, top, width + 1, height - _GAP), drawn(words, _draw_sentence, words, lettering)
-        )
+        box = QRectF(_INSET, top, width + 1, height - _GAP)
+        yield Element(name, box, drawn(words, _draw_sentence, words, lettering))
         top += height
 
     top = min(top, int(size.height()) - theme.TOUCH) if push.piles else int(size.height()) - theme.TOUCH

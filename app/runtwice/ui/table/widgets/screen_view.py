@@ -8,7 +8,7 @@ from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
 from runtwice.ui.felt.drawing import felt_elements
 from runtwice.ui.kit.theme import TOUCH
-from runtwice.ui.kit.widgets.basics import column, fill, held_still, holding, row, set_look
+from runtwice.ui.kit.widgets.basics import column, fill, held_still, holding, row, set_look, sharing
 from runtwice.ui.kit.widgets.canvas import Canvas
 from runtwice.ui.kit.widgets.fitting import BOLD, Lettering
 from runtwice.ui.table.view.parts import Heading
@@ -22,6 +22,7 @@ _FELT = 0.33  # of an upright window's height
 _SEATS_ALONE = 204  # the height of a felt with no cards
 _LIST_SIZES = (20, 18, 16, 14)
 _SET_UP = "set-up-table"
+_TITLED = (_SET_UP, "dealer", "game")  # the header's buttons that have small print
 
 
 class ScreenView(QWidget):
@@ -103,8 +104,8 @@ class _TablePage(QWidget):
 
         groups = sum(isinstance(line, Heading) for line in screen.lines)
         self.listed.show_lines(screen.lines, 2 if shape.upright and groups > 1 else 1, _LIST_SIZES)
-        parts = [*(3 for _choice in screen.main[1:]), 5 if screen.main[2:] else 7]
-        self._main.show_choices(screen, screen.main, parts=parts)
+        parts = [*(3 for _choice in screen.main[:-1]), 5 if len(screen.main) > 2 else 7]  # the last is the widest
+        self._main.show_choices(screen, screen.main, parts=parts if screen.main else ())
 
     def _share_height(self, screen: Screen, height: int) -> None:
         """With no cards on it, the felt needs room only for its seats, and the push has the rest."""
@@ -152,9 +153,6 @@ class _OverlayPage(QWidget):
         yield from self.listed.named()
 
 
-_TITLED = (_SET_UP, "dealer", "game")
-
-
 class Header(QWidget):
     """The row of buttons at the top, or two rows on an upright screen."""
 
@@ -163,10 +161,10 @@ class Header(QWidget):
         self._titles = Buttons(tapped, 17, shape.scale, titled=True)
         self._actions = Buttons(tapped, 15, shape.scale, snug=not shape.upright)
         gap = shape.px(6)
-        both = (column if shape.upright else row)(self._titles, self._actions, spacing=gap)
-        both.setStretch(0, 1)
-        both.setStretch(1, 1)
-        fill(self, both)
+        if shape.upright:
+            fill(self, sharing(column(self._titles, self._actions, spacing=gap), 1, 1))
+        else:
+            fill(self, sharing(row(self._titles, self._actions, spacing=gap), 1, 1))
         self.setFixedHeight(2 * shape.px(TOUCH + 4) + gap if shape.upright else shape.px(TOUCH))
 
     def show_screen(self, screen: Screen, status: str) -> None:
