@@ -7,6 +7,7 @@ timed from just before the podium stores it until the table has read it.
 """
 
 import argparse
+import gc
 import multiprocessing
 import os
 import shutil
@@ -88,6 +89,7 @@ class Table:
 
 def run_tables(paths, orders, reports):
     tables = {number: Table(number, path, orders, reports) for number, path in paths.items()}
+    gc.freeze()  # as a table's window does
     reports.put((None, None))
     for number, order, *arguments in iter(orders.get, None):
         getattr(tables[number], order)(*arguments)
@@ -114,6 +116,8 @@ class Room:
         self.told_on_my_way, self.told_no = [], set()
         self.window = Floor(ledger, size=(1280, 800)).sign_in().window
         self.window.poll_timer.setInterval(1000)  # which the tests shorten
+        self.window.idle.idle.disconnect()  # a locked window would have no page to draw
+        gc.freeze()  # as the command that opens a window does
         self.window._watched.connect(self._answer_new_calls)  # so it comes after the window's own slot
         self.wait_for(lambda: len(self.heard) == PROCESSES)
 

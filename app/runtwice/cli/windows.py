@@ -1,6 +1,7 @@
 """Opening a window from the command line. Where there can be none, it says why: Qt would just abort."""
 
 import ctypes
+import gc
 import os
 import re
 import signal
@@ -81,6 +82,7 @@ def run_window(make: Callable[[], "QWidget"], *, fullscreen: bool = False) -> in
             tell(None, "RunTwice could not start", str(error))
             QApplication.exec()
         raise
+    gc.freeze()  # or each full collection would go through all the loaded code, and stop every thread meanwhile
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
     if fullscreen:
         window.showFullScreen()

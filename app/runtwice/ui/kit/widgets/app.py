@@ -30,6 +30,8 @@ def make_app() -> QApplication:
     app = found if isinstance(found, QApplication) else QApplication(["runtwice"])
     if app.applicationName() == "RunTwice":
         return app
+    # A thread gives up its turn at each SQL statement. By default it then waits 5 ms for a window that is painting.
+    sys.setswitchinterval(0.0005)
     app.setApplicationName("RunTwice")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("runtwice")
