@@ -94,6 +94,12 @@ def test_a_call_rings_until_it_is_answered_also_while_the_view_is_locked(podium,
     assert len(rings) == rung and find_hand(room, "hand").hand.floor.reason == "Only table talk"
 
 
+def test_the_bar_names_the_table_that_called_whatever_its_dealer_typed(podium, table):
+    call_floor(table, two_pots(table="Table 9"))
+    sync_table(table)
+    podium.sees("1 floor call waiting · Table 1 · 0:", "Table 1 · waiting 0:")
+
+
 def test_a_manager_invites_a_table_with_its_set_up_and_retires_it(podium, room, opened):
     podium.go("Tables")
     podium.press("Invite a table…")

@@ -1,6 +1,6 @@
 """The floor window: a bar, and under it either the sign-in or somebody's workspace."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import partial
 
@@ -188,9 +188,10 @@ class FloorWindow(QWidget):
                 page.refresh()
 
     def _show_calls(self, calls: list[WaitingCall], now: datetime) -> None:
-        self._bar.show_calls(calls, now)
+        podium = self._podium if isinstance(self._podium, Podium) else None
+        self._bar.show_calls(calls, now, podium.names if podium else {})
         if self._bell:
-            alarm = self._podium.alarm if isinstance(self._podium, Podium) else ""
+            alarm = podium.alarm if podium else ""
             unanswered = (each.call.entry.id for each in calls if each.call.answer is None)
             self._bell.keep_up(filter(None, [alarm, *unanswered]))
 
@@ -229,10 +230,11 @@ class _TopBar(QWidget):
         self._room.setVisible(bool(room.settings.room))
         self._sample.setVisible(room.sample)
 
-    def show_calls(self, calls: list[WaitingCall], now: datetime) -> None:
+    def show_calls(self, calls: list[WaitingCall], now: datetime, names: Mapping[str, str]) -> None:
+        """Counts the calls, and names the table of the first. `names` has those that the podium gave its tables."""
         count = ngettext("{calls} floor call waiting", "{calls} floor calls waiting", len(calls))
-        first = calls[0] if calls else None
-        longest = (first.record.hand.table[:20], wait_in_words(now - first.since)) if first and first.table else ()
+        table = names.get(calls[0].table, calls[0].table) if calls else ""
+        longest = (table[:20], wait_in_words(now - calls[0].since)) if table else ()
         self._calls.setText(dotted(count.format(calls=len(calls)), *longest))
         self._calls.setVisible(bool(calls))
 
