@@ -173,3 +173,9 @@ def test_ctrl_c_in_the_middle_of_a_write_leaves_the_ledger_free(ledger):
         event.listen(tx, "after_cursor_execute", interrupt)
         tx.exec_driver_sql("SELECT 1")
     assert record_hand(ledger, two_pots()).number
+
+
+def test_a_program_that_leaves_its_ledger_open_ends_quietly(tmp_path):
+    script = "import sys; from runtwice.ledger.opening import open_ledger; ledger = open_ledger(sys.argv[1])"
+    ended = subprocess.run([sys.executable, "-c", script, tmp_path / "ledger.db"], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")

@@ -15,6 +15,9 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+if sys.platform == "linux":
+    import fcntl
+
 if TYPE_CHECKING:
     import sqlite3  # noqa: TID251
 else:
@@ -35,8 +38,6 @@ _PAUSE = 0.005  # seconds between tries for a turn
 def _set_lock(descriptor: int, kind: str, where: _Bytes) -> None:
     """Raises BlockingIOError if another process is in the way."""
     if sys.platform == "linux":
-        import fcntl
-
         types = {"read": fcntl.F_RDLCK, "write": fcntl.F_WRLCK, "none": fcntl.F_UNLCK}
         fcntl.fcntl(descriptor, fcntl.F_OFD_SETLK, struct.pack("hhqqi4x", types[kind], os.SEEK_SET, *where, 0))
 
