@@ -59,23 +59,24 @@ def _parts(rules: RuleSet, room: LedgerInfo, currency: str) -> Iterator[Flowable
     shipped = {remedy for name in built_in_names() for remedy in built_in(name).remedies}
     posted = replace(rules, remedies=tuple(remedy for remedy in rules.remedies if remedy not in shipped))
     further = {
-        section: [(line.in_full, line.cite) for line in lines]
+        section: [(line.cite, line.in_full) for line in lines]
         for section, lines in further_rules(posted, currency).items()
     }
     for section, lines in (_sections(rules, currency) | further).items():
         yield text(section, _SECTION)
-        yield grid([[text(words or "–", _RULE), text(cite, _CITE)] for words, cite in lines], [3.6, 1], *_LINED)
+        yield grid([[text(words or "–", _RULE), text(cite, _CITE)] for cite, words in lines], [3.6, 1], *_LINED)
     yield Spacer(0, 14)
     yield text(rules.source, SMALL)
     yield from fingerprint_parts(room)
 
 
 def _sections(rules: RuleSet, currency: str) -> dict[str, list[tuple[str, str]]]:
-    said = {topic: (words, cite) for topic, (cite, words) in rules_in_words(rules, currency).items()}
+    """Each rule's citation and words, under headings."""
+    said = rules_in_words(rules, currency)
     if all(each.max_runs == each.double_board_runs == 1 for each in (rules, *map(rules.changed_by, rules.by_game))):
-        written = [(rules.book[topic].text, rules.cite(topic)) for topic in Topic if has_own_text(rules, topic)]
-        return {_("Not in this room"): [(_("Every hand is dealt one board only."), rules.cite(Topic.RUNS)), *written]}
-    split = _("Each pot that is run again is split equally between the boards."), rules.cite(Topic.BOARD_CHIP)
+        written = [(rules.cite(topic), rules.book[topic].text) for topic in Topic if has_own_text(rules, topic)]
+        return {_("Not in this room"): [(rules.cite(Topic.RUNS), _("Every hand is dealt one board only.")), *written]}
+    split = rules.cite(Topic.BOARD_CHIP), _("Each pot that is run again is split equally between the boards.")
     return {
         _("When you may"): [line for topic, line in said.items() if topic not in _AGREEING + _PAYING],
         _("Who must agree"): [said[topic] for topic in _AGREEING],
