@@ -160,7 +160,7 @@ def invite(ledger: Ledger, by: Signer | None, name: str, server: str, hours: flo
 def join(ledger: Ledger, invitation: str) -> Output:
     """Join this computer's ledger to a room, by an invitation.
 
-    INVITATION is the code, or the path of its file. It may be refused as invitation-mistyped, invitation-used,
+    Give its code, or the file that has the code. It may be refused as invitation-mistyped, invitation-used,
     invitation-expired or invitation-withdrawn.
     """
     return _enrolled(joining.join_room(ledger, invitation), sync_table(ledger))
