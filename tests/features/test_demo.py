@@ -23,7 +23,7 @@ from tests.support.people import FLOOR
 def test_a_sample_of_any_size_has_every_concern_that_one_station_can_have(ledger, hands):
     make_demo(ledger, hands)
     concerns = {concern for listing in list_hands(ledger) for concern in listing.concerns}
-    assert concerns | {Concern.HOUSE_MONEY} == set(Concern) - {Concern.CONFLICT, Concern.OVERLAP}
+    assert concerns | {Concern.HOUSE_MONEY} == set(Concern) - {Concern.CONFLICT, Concern.TWO_PLACES, Concern.OVERLAP}
     assert {listing.status for listing in list_hands(ledger)} == set(Status) - {Status.ABANDONED, Status.NO_HAND}
 
 

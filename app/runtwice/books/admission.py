@@ -132,7 +132,7 @@ def _adds_up(hand: StoredHand, result: StoredResult) -> bool:
 def builds_on(entry: Entry) -> list[str]:
     """The ids of the entries that it names."""
     superseded = [entry.supersedes] if entry.supersedes else []
-    return [*superseded, *(each.id for each in entry.payload.names)]
+    return [*superseded, *(each.id for each in entry.payload.names), *(entry.follows or ())]
 
 
 def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:

@@ -51,6 +51,8 @@ class Entry(Envelope, frozen=True):
     digest: str = ""  # of the stored bytes, so not among them
     unsigned: bool = False  # it takes a signature, and has only a name, because its ledger had no staff
     moves_house_money: bool = False
+    # On an entry that moves chips after the push, and on a review: the ids of all the moves that its writer had.
+    follows: tuple[str, ...] | None = None
 
     @property
     def by(self) -> str:
@@ -79,6 +81,7 @@ class _Sealed(Envelope, frozen=True):
     payload: msgspec.Raw
     unsigned: bool = False
     moves_house_money: bool = False
+    follows: tuple[str, ...] | None = None
 
 
 _Enveloped = TypeVar("_Enveloped", bound=Envelope)
@@ -126,8 +129,8 @@ def unseal(body: bytes) -> Entry:
     sealed = _decoded(_SEALED, body)
     if has_long_text(body):
         sealed = _decoded(_SEALED, _TEXTS.sub(_cut_short, body))
-    envelope: tuple[Any, ...] = msgspec.structs.astuple(sealed)[:-4]  # the fields before `time`
-    rest = showable(sealed.time), _payload_of(sealed), digest_of(body), sealed.unsigned, sealed.moves_house_money
+    *envelope, time, _payload, unsigned, moves_house_money, follows = msgspec.structs.astuple(sealed)
+    rest = showable(time), _payload_of(sealed), digest_of(body), unsigned, moves_house_money, follows
     return Entry(*envelope, *rest)  # type: ignore[call-arg]
 
 

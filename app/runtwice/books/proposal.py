@@ -127,8 +127,8 @@ class Proposal:
         return max(correction_size(record, self.hand, self.after, self.pushed), by_the_house)
 
     def changes_nothing(self, record: HandRecord) -> bool:
-        """Whether the hand would stand as it does. To work out again a debt that overlaps a hold is a change."""
-        if record.decided is None or record.is_in_conflict or record.custody.overlap:
+        """Whether the hand would stand as it does. To work out again debts that are in doubt is a change."""
+        if record.decided is None or record.is_in_conflict or record.has_doubtful_debts:
             return False
         standing = record.hand, as_asked(record, record.decided), record.really_pushed
         return (self.hand, self.result, self.pushed) == standing
@@ -218,6 +218,13 @@ def what_if_kept(record: HandRecord, entry_id: str) -> Proposal:
 def refuse_conflict(record: HandRecord) -> None:
     if record.is_in_conflict:
         raise RunTwiceError("conflict", f"Hand {record.number} was changed in two places. First choose which stands.")
+
+
+def refuse_to_pay_out(record: HandRecord) -> None:
+    """No chips are handed over while it is unclear whose they are, or whether they have been already."""
+    refuse_conflict(record)
+    if record.moved_in_two_places:
+        raise RunTwiceError("conflict", f"Chips on hand {record.number} were moved in two places. First review that.")
 
 
 def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> Proposal:

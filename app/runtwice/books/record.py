@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property
-from itertools import dropwhile, takewhile
+from itertools import combinations, dropwhile
 from typing import NamedTuple, TypedDict, assert_never
 
 import msgspec
@@ -129,6 +129,7 @@ class Concern(StrEnum):
     FLOOR_CALL = "floor-call"
     PARKED = "parked"
     CONFLICT = "conflict"
+    TWO_PLACES = "two-places"  # each moved chips before it had heard from the other
     HELD = "held"
     OPEN_DISPUTE = "open-dispute"
     UNREPORTED = "unreported"  # a dispute has reached the room's threshold
@@ -175,6 +176,28 @@ class HandRecord:
     def is_in_conflict(self) -> bool:
         """Whether the hand was changed in two places, and nobody has yet chosen which change stands."""
         return len(self.rivals) > 1
+
+    @cached_property
+    def moved_in_two_places(self) -> list[Entry]:
+        """The entries that moved chips unaware of one another, until the floor has dealt with them together."""
+
+        def is_dealt_with(one: Entry, other: Entry) -> bool:
+            reversals = sum(isinstance(each.payload, payloads.Reversal) for each in (one, other))
+            later = [each.payload for each in self.entries if {one.id, other.id} <= {*(each.follows or ())}]
+            # Two rival corrections are a conflict instead. A new correction works the debts out from every payment.
+            is_worked_out = any(isinstance(each, payloads.Reversal) and _floor_has_looked(each) for each in later)
+            is_reviewed = any(isinstance(each, payloads.Review) for each in later)
+            return reversals == 2 or (reversals == 1 and is_worked_out) or is_reviewed
+
+        moves = moves_among(self.entries)
+        apart = [(one, other) for one, other in combinations(moves, 2) if one.id not in (other.follows or ())]
+        ids = {each.id for pair in apart if not is_dealt_with(*pair) for each in pair}
+        return [each for each in moves if each.id in ids]
+
+    @property
+    def has_doubtful_debts(self) -> bool:
+        """Whether its correction may have been worked out without a hold or a payment."""
+        return self.custody.overlap or self.current.entry in self.moved_in_two_places
 
     def lineage(self, last: Statement) -> list[Statement]:
         """The payments from the first to this one. The losing side of a conflict is not among them."""
@@ -293,9 +316,15 @@ class HandRecord:
 
     @property
     def house_money_to_review(self) -> list[Entry]:
-        """The entries that have moved the house's money since the last review."""
-        since = takewhile(lambda entry: not isinstance(entry.payload, payloads.Review), reversed(self.entries))
-        return [entry for entry in since if entry.moves_house_money][::-1]
+        """The entries that have moved the house's money, and that no review has seen."""
+        waiting: list[Entry] = []
+        for entry in self.entries:
+            if isinstance(entry.payload, payloads.Review):
+                # What another station wrote meanwhile may sort before the review.
+                waiting = [each for each in moves_among(waiting) if each.id not in (entry.follows or ())]
+            elif entry.moves_house_money:
+                waiting.append(entry)
+        return waiting
 
     @cached_property
     def call(self) -> CallState | None:
@@ -313,6 +342,7 @@ class HandRecord:
             Concern.FLOOR_CALL: self.status is Status.FLOOR_CALL or self.call_unanswered,
             Concern.PARKED: self.status is Status.PARKED,
             Concern.CONFLICT: self.is_in_conflict,
+            Concern.TWO_PLACES: bool(self.moved_in_two_places),
             Concern.HELD: self.held > 0,
             Concern.OPEN_DISPUTE: any(dispute.is_open for dispute in self.disputes),
             Concern.UNREPORTED: any(dispute.unreported for dispute in self.disputes),
@@ -325,6 +355,11 @@ class HandRecord:
             Concern.UNFINISHED: self.status is Status.AGREED,
         }
         return tuple(concern for concern, holds in applies.items() if holds)
+
+
+def moves_among(entries: Iterable[Entry]) -> list[Entry]:
+    """The entries that hold, hand over or reassign chips after the push. Version 0.2.0 did not mark its own."""
+    return [each for each in entries if each.follows is not None and not isinstance(each.payload, payloads.Review)]
 
 
 def _status_after(payload: StatementPayload) -> Status:

@@ -121,6 +121,7 @@ def concern_name(concern: "Concern") -> str:
         Concern.FLOOR_CALL: status_name(Status.FLOOR_CALL),
         Concern.PARKED: status_name(Status.PARKED),
         Concern.CONFLICT: _("Conflict"),
+        Concern.TWO_PLACES: _("Moved in two places"),
         Concern.HELD: _("Pot held"),
         Concern.OPEN_DISPUTE: _("Open dispute"),
         Concern.UNREPORTED: _("Not reported"),

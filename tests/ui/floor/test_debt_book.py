@@ -138,7 +138,7 @@ def test_a_debt_on_held_chips_is_explained_and_worked_out_again(release, tmp_pat
         qtbot.addWidget((floor := Floor(ledger).sign_in()).window)
         floor.open_hand(find_hand(ledger, hand))
         floor.sees("Debt on held chips", "Mark reviewed", "Seat 2 owes seat 1 $5,000")
-        floor.press("Work them out…")
+        floor.press("Work the debts out…")
         floor.sees("The held chips change hands: $10,000 for seat 1", "Nobody owes anything.")
         floor.type("reason", "The chips were held.")
         floor.submit("Post the correction")

@@ -81,7 +81,7 @@ def count_form(session: Session, record: HandRecord) -> Form:
 @command(Audience.SUPERVISORS, 'K7FQ-14 --note "Saw the video" --by "Supervisor 1"')
 @note_option
 def review_command(ledger: Ledger, by: Signer, hand: str, note: str) -> HandRecord:
-    """Mark HAND as seen: its override, its flag, or the house's money that moved on it."""
+    """Mark HAND as seen: its override, its flag, the house's money, or chips that were moved in two places."""
     return mark_reviewed(ledger, by, hand, note)
 
 

@@ -136,7 +136,7 @@ class WhatIf:
     def _changed(self, hand: Hand, answers: Answers) -> Proposal:
         """The proposal for a changed hand. A change of particulars alone keeps any amounts that the floor named."""
         record, whole = self._record, _with_particulars(self._session, hand, answers)
-        same_cards = self.paid and hand == record.hand and (whole != hand or record.custody.overlap)
+        same_cards = self.paid and hand == record.hand and (whole != hand or record.has_doubtful_debts)
         return what_if_paid_the_same(record, whole) if same_cards else what_if(record, whole)
 
     def _held(self, proposal: Proposal) -> Iterator[Note]:

@@ -5,7 +5,7 @@ from runtwice.books.custody import by_seat
 from runtwice.books.debts import Debt, DebtState
 from runtwice.books.listing import Search
 from runtwice.books.payloads import DebtMarked, PlayerNamed
-from runtwice.books.proposal import refuse_conflict
+from runtwice.books.proposal import refuse_to_pay_out
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.staff import Signer
 from runtwice.core.money import Cents, decimal
@@ -39,7 +39,7 @@ def settle_debt(
         record = action.record
         if (record.current.entry.id, record.debts) != (seen.current.entry.id, seen.debts):
             raise changed_meanwhile(record)
-        refuse_conflict(record)
+        refuse_to_pay_out(record)
         if not 1 <= number <= len(record.debts):
             raise RunTwiceError("not-found", f"Hand {record.number} has no debt {number}.", "debt")
         debt = record.debts[number - 1]

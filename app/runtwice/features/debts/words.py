@@ -76,6 +76,10 @@ def over_the_limit(settings: Settings, amount: Cents, currency: str) -> str:
     return words.format(amount=spoken(amount, currency), limit=spoken(settings.second_over or 0, currency))
 
 
+def two_places_in_words() -> str:
+    return _("Chips were moved in two places, each unaware of the other, so some may have been paid twice.")
+
+
 def overlap_in_words() -> str:
     return _("A debt on this hand was worked out as if no chips were held, so the same chips may be counted twice.")
 

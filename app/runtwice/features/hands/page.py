@@ -18,7 +18,7 @@ from runtwice.features import offered
 from runtwice.features.corrections.commands import count_form, debts_again_form, keep_form, review_form, void_form
 from runtwice.features.corrections.words import changes_made
 from runtwice.features.debts.commands import debt_notes
-from runtwice.features.debts.words import overlap_in_words
+from runtwice.features.debts.words import overlap_in_words, two_places_in_words
 from runtwice.features.disputes.words import held_and_whose, receiver, standing, topics_cited, why_it_waits
 from runtwice.features.exports.printing import print_hand, print_slip
 from runtwice.features.hands.explanation import every_bet_returned, pot_arithmetic
@@ -233,8 +233,12 @@ class HandDetails:
             advice = _("It was changed in two places. Choose which stands.")
             yield Note(concern_name(Concern.CONFLICT), advice, tone=Tone.BAD)
             yield from map(self._rival, record.rivals)
-        yield from map(self._case, reversed(record.disputes))
         review = [NoteAction(_("Mark reviewed"), review_form(self.session, record))]
+        if moved := record.moved_in_two_places:
+            told = "\n".join([two_places_in_words(), *(dotted(self._signed(each), self._told(each)) for each in moved)])
+            advice = _("The figures count each chip once. Find out what was handed over, and then mark it reviewed.")
+            yield Note(concern_name(Concern.TWO_PLACES), told, advice, tone=Tone.BAD, actions=self._or_again(*review))
+        yield from map(self._case, reversed(record.disputes))
         if Concern.FLAGGED in concerns:
             flags = [(entry, entry.payload.note) for entry in record.unseen if isinstance(entry.payload, Flag)]
             flags = flags or [(record.unseen[-1], self._told(record.unseen[-1]))]
@@ -246,7 +250,9 @@ class HandDetails:
             told = "\n".join(map(self._told, moved))
             yield Note(concern_name(Concern.HOUSE_MONEY), told, self._signed(moved[-1]), tone=Tone.WARN, actions=review)
         if Concern.OVERLAP in concerns:
-            yield self._overlap(*review)
+            advice = _("Work the debts out again, or if the debt is right, mark it reviewed.")
+            actions = self._or_again(*review)
+            yield Note(concern_name(Concern.OVERLAP), overlap_in_words(), advice, tone=Tone.BAD, actions=actions)
         yield from debt_notes(self.session, record)
 
     def _case(self, dispute: Dispute) -> Note:
@@ -269,12 +275,11 @@ class HandDetails:
         entry = rival.entry
         return Note(text=self._told(entry), detail=self._signed(entry), facts=self._changes(entry), actions=actions)
 
-    def _overlap(self, review: NoteAction) -> Note:
-        advice = _("Work the debts out again, or if the debt is right, mark it reviewed.")
-        actions = [review]
-        if self.can_be_changed and self.record.counts:
-            actions.insert(0, NoteAction(_("Work them out…"), debts_again_form(self.session, self.record)))
-        return Note(concern_name(Concern.OVERLAP), overlap_in_words(), advice, tone=Tone.BAD, actions=actions)
+    def _or_again(self, review: NoteAction) -> list[NoteAction]:
+        """The review's button, after one that works the debts out again if they are in doubt."""
+        if self.record.has_doubtful_debts and self.can_be_changed and self.record.counts:
+            return [NoteAction(_("Work the debts out…"), debts_again_form(self.session, self.record)), review]
+        return [review]
 
     def _changes(self, entry: Entry) -> list[tuple[str, str]]:
         return [(each.what, each.old_and_new) for each in changes_made(self.record, entry, self.session.settings)]

@@ -14,7 +14,7 @@ from runtwice.core.games import game_name, game_with_key
 from runtwice.core.language import _, times
 from runtwice.core.money import spoken
 from runtwice.core.result import Verdict
-from runtwice.features.debts.words import debt_headline, overlap_in_words
+from runtwice.features.debts.words import debt_headline, overlap_in_words, two_places_in_words
 from runtwice.features.disputes.words import why_it_waits
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.lookup import list_hands
@@ -51,7 +51,7 @@ def needing_attention(session: Session) -> list[Row]:
 def _leads_to(hand: Listing) -> str | CaseOf:
     """A dispute opens as its case, unless a dealer is waiting or the hand is in conflict."""
     in_dispute = {Concern.HELD, Concern.OPEN_DISPUTE, Concern.UNREPORTED}.intersection(hand.concerns)
-    comes_first = {Concern.FLOOR_CALL, Concern.CONFLICT}.intersection(hand.concerns)
+    comes_first = {Concern.FLOOR_CALL, Concern.CONFLICT, Concern.TWO_PLACES}.intersection(hand.concerns)
     return CaseOf(hand.id) if in_dispute and not comes_first else hand.id
 
 
@@ -91,7 +91,7 @@ def doubts_in_words(doubts: Iterable[Doubt]) -> str:
 
 
 def concern_tag(concern: Concern) -> Remark:
-    urgent = concern in (Concern.FLOOR_CALL, Concern.PARKED, Concern.CONFLICT)
+    urgent = concern in (Concern.FLOOR_CALL, Concern.PARKED, Concern.CONFLICT, Concern.TWO_PLACES)
     return Remark(concern_name(concern), Tone.BAD if urgent else Tone.WARN)
 
 
@@ -139,6 +139,8 @@ def _why(record: HandRecord, concern: Concern, settings: Settings) -> str:
             return _sentences(_("The dealer left the pot for you to pay."), note)
         case Concern.CONFLICT:
             return _("It was changed in two places. Choose which stands.")
+        case Concern.TWO_PLACES:
+            return two_places_in_words()
         case Concern.HELD:
             return _("{amount} is held.").format(amount=spoken(record.held, hand.currency))
         case Concern.OPEN_DISPUTE | Concern.UNREPORTED:

@@ -19,7 +19,14 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
 from runtwice.features.corrections.words import told
-from runtwice.features.debts.words import debt_headline, overlap_in_words, paid_and_left, what_is_held, who_they_are
+from runtwice.features.debts.words import (
+    debt_headline,
+    overlap_in_words,
+    paid_and_left,
+    two_places_in_words,
+    what_is_held,
+    who_they_are,
+)
 from runtwice.features.hands.explanation import arithmetic, pot_arithmetic
 from runtwice.features.hands.players import ENGLISH, Row, slip_of
 from runtwice.features.hands.words import (
@@ -102,6 +109,8 @@ def _alerts(record: HandRecord) -> Iterator[str]:
         yield _("Not paid: this is the hand as it stood.")
     if record.is_in_conflict:
         yield _("It was changed in two places, and a supervisor has still to say which stands.")
+    if record.moved_in_two_places:
+        yield two_places_in_words()
     if record.held:
         yield what_is_held(record)
     if record.custody.overlap:

@@ -13,7 +13,14 @@ from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.features.corrections.words import told
-from runtwice.features.debts.words import debt_headline, overlap_in_words, paid_and_left, what_is_held, who_they_are
+from runtwice.features.debts.words import (
+    debt_headline,
+    overlap_in_words,
+    paid_and_left,
+    two_places_in_words,
+    what_is_held,
+    who_they_are,
+)
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.settling import print_incidents, print_result
 from runtwice.formats.input.amounts import read_amount
@@ -92,6 +99,8 @@ def _loose_ends(record: HandRecord) -> Iterator[tuple[str, str]]:
         yield f"Debt {number}: {owed}. {who_they_are(record, debt)}".strip(), ""
     if record.house_money_to_review:
         yield "The house's money has moved, and that waits for a review.", "yellow"
+    if record.moved_in_two_places:
+        yield f"{two_places_in_words()} Find out what was handed over, and then run `review`.", "yellow"
     if Concern.OVERLAP in record.concerns:
         yield f"{overlap_in_words()} If it is right, run `review`. If not, run `correct --debts-again`.", "yellow"
     for number, dispute in enumerate(record.disputes, 1):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from runtwice.books.controls import ANY_AMOUNT, under_review
 from runtwice.books.payloads import HandPayload
-from runtwice.books.proposal import refuse_conflict
+from runtwice.books.proposal import refuse_to_pay_out
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer, Signing, same_name
@@ -30,7 +30,7 @@ class HandAction:
         """A supervisor's entry takes the hand off the list for review, but never one that they may not review."""
         before, after = self.record, add_to(self.tx, self.record, payload, self.by.name, supersedes)
         if after.held < before.held:
-            refuse_conflict(after)  # whose the chips are depends on which change stands
+            refuse_to_pay_out(after)
         cleared = {Concern.OVERRIDE, Concern.FLAGGED} & {*before.concerns} - {*after.concerns}
         if cleared and is_own_ruling(self.tx, self.by, under_review(before), Role.SUPERVISOR):
             after = flag_all(self.tx, after, [f"Another supervisor has yet to review the ruling of {self.by.name}."])
