@@ -14,6 +14,7 @@ def upgrade() -> None:
     _search_by_recollection()
     op.add_column("room_tables", sa.Column("stations", sa.Text, nullable=False, server_default=""))
     op.add_column("room_tables", sa.Column("copied", sa.Text))
+    op.add_column("room_tables", sa.Column("heard", sa.BigInteger, nullable=False, server_default="0"))
     op.add_column("inbox", sa.Column("sent", sa.BigInteger, nullable=False, server_default="0"))
     op.create_table(
         "calls_ahead",

@@ -26,7 +26,13 @@ CREATE FUNCTION podium_is_on() RETURNS boolean LANGUAGE sql AS $$
     )
 $$;
 
-REVOKE ALL ON FUNCTION room_version, calling_table, podium_is_on FROM PUBLIC;
+-- The position of the last entry that the room has written for the table with this role to fetch.
+CREATE FUNCTION last_word_to(its_role text) RETURNS bigint LANGUAGE sql STABLE AS $$
+    SELECT coalesce(max((SELECT position FROM entries WHERE station = chain ORDER BY sequence DESC LIMIT 1)), 0)
+    FROM (SELECT unnest(authorities()) UNION ALL SELECT station FROM claims WHERE role = its_role AND is_desk) own (chain)
+$$;
+
+REVOKE ALL ON FUNCTION room_version, calling_table, podium_is_on, last_word_to FROM PUBLIC;
 
 -- The greeting asks this before a stable function can see the version that it has just noted.
 CREATE OR REPLACE FUNCTION stations_for_table() RETURNS SETOF text LANGUAGE sql STABLE AS $$
@@ -44,7 +50,8 @@ BEGIN
     UPDATE room_tables SET last_contact = moment * 1000000, clock_ahead = its_clock - moment, version = left(its_version, 40)
         WHERE role = caller
         RETURNING jsonb_build_object(
-            'name', name, 'unsent', unsent, 'trouble', trouble, 'stations', stations, 'is_copied', copied = verifier
+            'name', name, 'unsent', unsent, 'trouble', trouble, 'stations', stations, 'is_copied', copied = verifier,
+            'unheard', nullif(last_word_to(caller), heard)
         ) INTO about;
     about := about || jsonb_build_object('version', room_version(), 'authorities', authorities());
     IF its_version IS DISTINCT FROM room_version() THEN
@@ -90,6 +97,14 @@ DECLARE
     caller text := enrolled_table();
 BEGIN
     UPDATE room_tables SET unsent = greatest(its_unsent, 0), trouble = left(its_trouble, 40) WHERE role = caller;
+END $$;
+
+CREATE FUNCTION table_has_heard(last_word bigint) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+DECLARE
+    caller text := calling_table();
+BEGIN
+    UPDATE room_tables SET heard = last_word WHERE role = caller;
 END $$;
 
 -- Shows the podium the hands on which a table has called the floor, ahead of whatever it has yet to send.

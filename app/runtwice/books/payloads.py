@@ -599,7 +599,7 @@ class TablePlanned(OfRoom, frozen=True):
 
     kind = "table-setup"
     version = 2  # which brought more games, and games with several boards
-    signing = Signing(Role.SUPERVISOR, "set up a table")
+    signing = Signing(Role.SUPERVISOR, "set up a table", also_automatic=True)
     table: Impersonal[Printable]  # as it was enrolled
     name: Impersonal[Printable]  # on its screen and its hands
     games: Annotated[tuple[StoredVariant, ...], Meta(min_length=1, max_length=MOST_GAMES)]

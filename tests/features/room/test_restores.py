@@ -27,7 +27,7 @@ from runtwice.features.staff.actions import (
 from runtwice.ledger.opening import open_ledger
 from tests.support.commands import answer, answers, run
 from tests.support.damage import first_page_of, pages_of, put_page
-from tests.support.people import PINS, take_on_staff
+from tests.support.people import FLOOR, PINS, take_on_staff
 from tests.support.room import award, heads_of, ids_in, play, refused
 
 NEW_PIN = "820461"
@@ -198,3 +198,38 @@ def test_a_ruling_that_comes_back_by_import_reaches_its_table(room, room_url, ta
         import_ledger(restored, later)
     assert not sync_table(table).problems
     assert find_hand(table, "a").status == "corrected"
+
+
+def test_a_table_keeps_the_name_and_games_that_it_was_given_after_the_backup(room, room_url, enrolled, tmp_path):
+    path = back_up(room, tmp_path / "room.db").path
+    table = enrolled("Table 1")
+    answer("room", "set-table", "Table 1", "--room", room_url, "--game", "1/2 NL Hold'em", "--name", "Feature")
+    sync_table(table)
+    restore(path, room_url)
+    assert sync_table(table).in_step and heads_of(room)
+    assert look(room).name_of("Table 1") == play(table, "hand").hand.table == "Feature"
+
+
+@pytest.mark.parametrize("at_the_podium", [False, True])
+def test_a_dispute_that_comes_back_after_a_restore_has_its_patron(room, room_url, table, tmp_path, at_the_podium):
+    play(table, "hand")
+    sync_table(table)
+    path = back_up(room, tmp_path / "room.db").path
+    opened = open_dispute(room if at_the_podium else table, FLOOR, "hand", Complaint("Short."), Patron("Player A"))
+    sync_table(table)
+    restore(path, room_url)
+    review_restore(room, FLOOR, restores_to_review(room)[0].entry.id)
+    sync_table(table)
+    assert patron_details(room, FLOOR, opened.disputes[0].id).name == "Player A"
+    assert look(room).conflicts == [] and heads_of(room)
+
+
+def test_an_erasure_reaches_the_details_of_a_dispute_that_has_not_come_back(room, room_url, tmp_path):
+    play(room, "earlier", "later")
+    open_dispute(room, FLOOR, "earlier", Complaint("Short."), Patron("Player A"))
+    path = back_up(room, tmp_path / "room.db").path
+    dropped = open_dispute(room, FLOOR, "later", Complaint("Again."), Patron("Player A")).disputes[0].id
+    restore(path, room_url)
+    assert patron_details(room, FLOOR, dropped).name == "Player A"
+    erase_patron(room, FLOOR, "earlier")
+    assert patron_details(room, FLOOR, dropped) is None

@@ -5,6 +5,7 @@ import pytest
 from runtwice.books.payloads import CallReply
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.actions import make_daily_backup
+from runtwice.features.backups.restores import restore, restores_to_review, review_restore
 from runtwice.features.hands.recording import call_floor
 from runtwice.features.room.calls import answer_call, open_calls
 from runtwice.features.room.forms import tiles
@@ -20,7 +21,7 @@ from tests.support.floor import Floor
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
 from tests.support.postgres import fill_the_disk, free_port, give_a_small_disk
-from tests.support.room import copy_by_hand, ids_in, play, refused, until
+from tests.support.room import award, copy_by_hand, ids_in, play, refused, until
 
 
 @pytest.fixture
@@ -135,6 +136,24 @@ def test_a_copy_is_noticed_though_the_two_never_write_on_one_chain(status, table
     assert "two computers may be Table 1" in status().output
 
 
+def test_a_table_that_has_not_had_a_ruling_or_heard_of_a_restore_is_out_of_step(status, room, room_url, table):
+    def after_a_missed_sync():
+        fall_silent(room, 1)
+        return status().output.partition(" |")[0]
+
+    assert after_a_missed_sync().startswith("RUNTWICE OK")
+    award(room, "first", 2)
+    assert after_a_missed_sync() == "RUNTWICE WARNING: out of step: Table 1: to-fetch"
+    sync_table(table)
+    assert after_a_missed_sync().startswith("RUNTWICE OK")
+
+    restore(make_daily_backup(room).path, room_url)
+    review_restore(room, FLOOR, restores_to_review(room)[0].entry.id)
+    assert after_a_missed_sync() == "RUNTWICE WARNING: out of step: Table 1: to-fetch"
+    sync_table(table)
+    assert after_a_missed_sync().startswith("RUNTWICE OK")
+
+
 def fall_silent(room, minutes):
     with room.writing() as tx:
         tx.exec_driver_sql(f"UPDATE room_tables SET last_contact = last_contact - {minutes * 60_000_000}")
@@ -161,12 +180,14 @@ def test_a_table_that_fell_silent_with_entries_to_send(status, room, table, monk
     assert status().exit_code == 0
 
 
-def test_a_conflict(status, table, opened, tmp_path):
+def test_a_conflict_names_its_table_as_the_podium_does(status, room, room_url, table, opened, tmp_path):
+    answer("room", "set-table", "Table 1", "--room", room_url, "--game", "1/2 NL Hold'em", "--name", "Feature")
     copy_by_hand(table, tmp_path / "clone.db")
     for ledger, hand_id in ((table, "trunk"), (opened("clone"), "branch")):
         play(ledger, hand_id)
         sync_table(ledger)
-    assert (said := status()).exit_code == 1 and "conflicts: Table 1: fork" in said.output
+    assert (said := status()).exit_code == 1 and "conflicts: Feature: fork" in said.output
+    assert [each.table for each in look(room).conflicts] == ["Feature"]
 
 
 @pytest.mark.parametrize(("hours", "level"), [(25, 0), (27, 1), (53, 2)])

@@ -7,13 +7,15 @@ import pytest
 import time_machine
 
 from runtwice.books.debts import DebtState
+from runtwice.books.disputes import Complaint
 from runtwice.books.entry import GENESIS, code_of
-from runtwice.books.payloads import RestoreReviewed
+from runtwice.books.journal import Period
+from runtwice.books.payloads import DisputeStage, RestoreReviewed
 from runtwice.features.backups.actions import back_up
 from runtwice.features.backups.restores import restore, restores_to_review, review_restore
 from runtwice.features.corrections.actions import void_hand
 from runtwice.features.debts.actions import settle_debt
-from runtwice.features.disputes.actions import hold_at_the_table, release_held
+from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute, release_held
 from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.room.joining import enrol_table, invite_table, join_room
@@ -21,7 +23,7 @@ from runtwice.features.room.podium import look, resolve
 from runtwice.features.room.sync import _own_room, sync_table
 from runtwice.features.staff.actions import remove_person
 from runtwice.ledger.opening import open_ledger
-from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store import chain, journal, stations
 from runtwice.ledger.sync.client import connect_to_room
 from tests.support.commands import answer, run
 from tests.support.people import FLOOR, take_on_staff
@@ -89,6 +91,35 @@ def test_payments_wait_for_the_lost_rulings_which_come_back_with_the_review(
     assert before.items() <= state(room).items() and find_hand(room, "held").held == 0
     assert_they_agree(table, room)
     assert kinds(room) == []
+
+
+def test_the_review_shows_the_money_in_each_ruling_that_comes_back(room, room_url, table, backup):
+    restore(backup, room_url)
+    problems(table, room)
+    lines = restores_to_review(room)[0].returning
+    assert [each.split(", ", 3)[3:] for each in lines] == [[], ["260 held"], ["260 in the pots, 190 owed"]]
+
+
+@pytest.mark.parametrize("released", [None, {3: 15_00}])
+def test_a_release_waits_for_its_hold_so_that_both_journals_have_both(room, room_url, table, tmp_path, released):
+    """The dispute outlasts the restore here, so the release lacks nothing but the hold."""
+    play(table, "hand")
+    sync_table(table)
+    open_dispute(room, FLOOR, "hand", Complaint("Short-paid."))
+    path = back_up(room, tmp_path / "room.db").path
+    advance_dispute(room, FLOOR, "hand", DisputeStage.HELD, held=40_00)
+    sync_table(table)
+    release_held(table, FLOOR, "hand", released)
+    restore(path, room_url)
+    assert problems(table, room) == ["returned", "incomplete"]
+    review(room)
+    assert_they_agree(table, room)
+    assert postings(room) == postings(table) and len(postings(room)) == 3
+
+
+def postings(ledger):
+    with ledger.reading() as tx:
+        return [(each.entry.kind, each.entry.postings) for each in journal.within(tx, Period())]
 
 
 def test_rulings_come_back_from_a_table_that_was_away_at_the_review_and_with_no_replaced_ledger(table, backup, server):

@@ -10,6 +10,7 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.features.backups.actions import Backup, check_copy
 from runtwice.features.room.joining import set_up_room
+from runtwice.features.room.tables import names_by_role
 from runtwice.features.room.words import entries_in_words
 from runtwice.features.staff.access import allow, has_staff, signed_for
 from runtwice.features.staff.controls import is_own_ruling
@@ -126,6 +127,7 @@ def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None, mana
         staff = replaced.keep_staff_changes(tx, found)
         joined = replaced.keep_later_tables(tx, found)
         replaced.keep_keys(tx, found)
+        replaced.keep_later_patrons(tx, found)
         controls = replaced.keep_controls(tx, found)
         retired, erased = replaced.keep_tables_shut_out(tx, found), copies.erase_again(tx, found.later)
         restored = Restored(
@@ -155,7 +157,7 @@ def restores_to_review(ledger: Ledger) -> list[UnreviewedRestore]:
 def _unreviewed(tx: Transaction) -> list[UnreviewedRestore]:
     if not (restores := intake.unreviewed_restores(tx)):
         return []
-    names: dict[str | None, str] = {table.role: table.name for table in roster.all_tables(tx)}
+    names = names_by_role(tx)
     tables = [names.get(stations.owner_of(tx, entry.station), "") for entry in restores]
     returning = entries_in_words(intake.bodies_held(tx, WaitReason.RETURNED), settings_in_force(tx))
     return [

@@ -120,6 +120,9 @@ def erase_patron(
             private.erase_patron(tx, each)
             if _withholds_more(erasure := Erasure(each, seats, naming, put_off), action.record):
                 action.add(erasure)
+        for _hand, each in sought.disputes if everywhere else ():
+            if not chain.ids_among(tx, [each]):  # a restore dropped the dispute, and kept the details for its return
+                private.erase_patron(tx, each)
         for other in reached:
             for erasure in other.erasures:
                 chain.append(tx, erasure, by.name, other.record.id)

@@ -90,7 +90,8 @@ def _table_tag(table: RoomTable, podium: Podium) -> Remark:
         return Remark(_("Runs {version}").format(version=table.version), Tone.BAD)
     if table.is_copied:
         return Remark(_("Two computers"), Tone.BAD)
-    if table.trouble or any(each.table == table.name and each.kind not in _STILL_IN_STEP for each in podium.conflicts):
+    name = podium.name_of(table.name)
+    if table.trouble or any(each.table == name and each.kind not in _STILL_IN_STEP for each in podium.conflicts):
         return Remark(_("Not in step"), Tone.WARN)
     if is_silent(table):
         return Remark(contact_in_words(table), Tone.WARN)

@@ -21,6 +21,7 @@ from runtwice.output.terms import some_of
 
 _MOST_NAMED = 5
 _TOO_LONG = timedelta(minutes=1)  # for a call to go unanswered, or an entry unchecked
+_A_MISSED_SYNC = timedelta(seconds=20)  # a table calls in at least every 18
 
 
 class Level(IntEnum):
@@ -66,18 +67,21 @@ def room_health(room: Ledger, silent_after: timedelta, backup_within: timedelta)
     podium, restores = look(room), restores_to_review(room)
     with room.reading() as tx:
         held, (unchecked, oldest) = intake.count_undecided(tx), intake.unchecked(tx)
-        backed_up, podium_is_on = last_good_backup(tx), roster.podium_is_on(tx)
+        backed_up, podium_is_on, unheard = last_good_backup(tx), roster.podium_is_on(tx), roster.behind_the_room(tx)
     tables = [each for each in podium.tables if not each.retired]
     silent = [each for each in tables if is_silent(each, silent_after)]
     # A table that is in touch reports each hand just before it sends it.
     behind = [each for each in tables if each.unsent and (each.silent_for or timedelta()) > timedelta(seconds=10)]
+    lagging = [each for each in tables if each.role in unheard and is_silent(each, _A_MISSED_SYNC)]
     conflicts = [each for each in podium.conflicts if each.kind is not ConflictKind.LEFT_OUT]
     age = podium.now - backed_up if backed_up else None
     name = podium.name_of
     found = {
         "silent": [f"{name(each.name)}: {contact_in_words(each).lower()}" for each in silent],
         "unsent": [f"{name(each.name)} has {each.unsent:,} to send" for each in behind],
-        "out of step": [f"{name(each.name)}: {each.trouble}" for each in tables if each.trouble],
+        "out of step": [
+            f"{name(each.name)}: {each.trouble or 'to-fetch'}" for each in tables if each.trouble or each in lagging
+        ],
         "copies": [f"two computers may be {name(each.name)}" for each in tables if each.is_copied],
         "versions": [f"{name(each.name)} runs {each.version}" for each in tables if each.runs_another_version],
         "conflicts": [f"{each.table or 'Podium'}: {each.kind}" for each in conflicts],

@@ -15,7 +15,7 @@ from runtwice.books.settings import Settings
 from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.room.calls import WaitingCall, waiting_calls
-from runtwice.features.room.tables import shown_names
+from runtwice.features.room.tables import names_by_role, shown_names
 from runtwice.features.room.words import entries_in_words
 from runtwice.features.staff.access import signed_for
 from runtwice.features.staff.settings import settings_in_force
@@ -33,6 +33,10 @@ from runtwice.ledger.upgrade.entries import only_came_early
 _SILENT_AFTER = timedelta(minutes=1)
 _CLOCK_LEEWAY = timedelta(minutes=2)
 _MOST_SHOWN = 200
+_OF_A_HAND = {
+    Concern.CONFLICT: "Hand {number} was changed in two places. Choose which stands.",
+    Concern.TWO_PLACES: "Chips on hand {number} were moved in two places, and may have been paid twice. Review it.",
+}
 _Names: TypeAlias = dict[str | None, str]  # of the tables, by role
 
 
@@ -56,7 +60,7 @@ class Conflict:
 
     id: str  # for a hand, the hand's
     kind: ConflictKind
-    table: str
+    table: str  # by the name that the podium shows
     words: str
     waiting: tuple[str, ...] = ()  # a line for each entry that does not count yet
     counted: tuple[str, ...] = ()  # and for the other side of a fork
@@ -87,8 +91,7 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
         if last and last.mark == mark:
             return replace(last, tables=tables, now=now)
         settings = settings_in_force(tx)
-        names: _Names = {table.role: table.name for table in tables}
-        calls, conflicts = waiting_calls(tx, tables), _conflicts(tx, names, settings)
+        calls, conflicts = waiting_calls(tx, tables), _conflicts(tx, names_by_role(tx), settings)
         return Podium(tables, calls, conflicts, settings, mark, now, shown_names(tx))
 
 
@@ -100,10 +103,10 @@ def look_at_calls(room: Ledger, last: Podium) -> Podium:
 
 def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
     found = [_of_waiting(tx, held, names.get(held.role, ""), settings) for held in _to_decide(tx)]
-    for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), _MOST_SHOWN):
-        words = f"Hand {listing.number} was changed in two places. Choose which stands."
-        home = stations.owner_of(tx, chain.entries_of(tx, listing.id)[0].station)
-        found.append(Conflict(listing.id, ConflictKind.HAND, names.get(home, "Podium"), words))
+    for concern, words in _OF_A_HAND.items():
+        for hand in search.page(tx, Search(statuses=(concern,)), _MOST_SHOWN):
+            table = names.get(stations.owner_of(tx, chain.entries_of(tx, hand.id)[0].station), "Podium")
+            found.append(Conflict(hand.id, ConflictKind.HAND, table, words.format(number=hand.number)))
     found += _failed_entries(tx, names, settings)
     return sorted(found, key=lambda conflict: conflict.kind is ConflictKind.LEFT_OUT)
 
@@ -120,7 +123,7 @@ def entries_to_sign_for(ledger: Ledger) -> list[Conflict]:
     with ledger.reading() as tx:
         if not _unsigned_for(tx) or stations.is_table(tx):
             return []
-        return _failed_entries(tx, {table.role: table.name for table in roster.all_tables(tx)}, settings_in_force(tx))
+        return _failed_entries(tx, names_by_role(tx), settings_in_force(tx))
 
 
 def _unsigned_for(tx: Transaction) -> list[SetAside | Excused]:

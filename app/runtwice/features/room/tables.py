@@ -74,6 +74,12 @@ def shown_names(tx: Transaction) -> dict[str, str]:
     return {name: plans[name].plan.name if name in plans else name for name in names}
 
 
+def names_by_role(tx: Transaction) -> dict[str | None, str]:
+    """The name shown for each enrolled table, by its role."""
+    shown = shown_names(tx)
+    return {each.role: shown[each.name] for each in roster.all_tables(tx)}
+
+
 def roster_name(tx: Transaction, name: str) -> str | None:
     """A table's name on the roster, given that or the name that is shown for it."""
     shown = shown_names(tx)

@@ -23,6 +23,7 @@ from runtwice.books.payloads import (
     ShiftClosed,
     SignIn,
     StaffChange,
+    TablePlanned,
 )
 from runtwice.books.settings import CONTROLS, stored_settings, write_settings
 from runtwice.books.staff import Person
@@ -40,13 +41,15 @@ from runtwice.ledger.store.schema import (
     insert_rows,
     journal,
     local,
+    patrons,
     pins,
     room_tables,
 )
 from runtwice.ledger.upgrade import secrets
 
 _KINDS_THAT_MATTER = {
-    each.kind for each in (StaffChange, Enrolment, Erasure, ShiftClosed, KeyCertified, SettingsChange, Restored)
+    each.kind
+    for each in (StaffChange, Enrolment, TablePlanned, Erasure, ShiftClosed, KeyCertified, SettingsChange, Restored)
 }
 _AS_BEFORE = ", as before the restore"
 _ABOUT_ITS_ROOM = ("room", "authority", "reach", "not_to_send")
@@ -70,6 +73,7 @@ class Replaced:
     verifiers: dict[str, str | None] = field(default_factory=dict)  # of the tables' passwords, by role
     table_names: dict[str, str] = field(default_factory=dict)  # by role
     claims: list[StoredRow] = field(default_factory=list)
+    patrons: list[StoredRow] = field(default_factory=list)
 
     @property
     def closes(self) -> int:
@@ -93,10 +97,10 @@ def read_replaced(path: Path | None, backup: Connection) -> Replaced:
 
 def _read(old: Connection, backup: Connection, found: Replaced) -> None:
     of_tables = (select(room_tables.c.role, column) for column in room_tables.c["verifier", "name"])
-    small = select(local), select(pins.c.person, pins.c.hash), *of_tables, select(claims)
+    small = select(local), select(pins.c.person, pins.c.hash), *of_tables, select(claims), select(patrons)
     tables = [rows_or_none(old, query) for query in small]
-    found.local, found.pins, found.verifiers, found.table_names = (dict(map(tuple, rows or ())) for rows in tables[:-1])
-    found.claims = tables[-1] or []
+    found.local, found.pins, found.verifiers, found.table_names = (dict(map(tuple, rows or ())) for rows in tables[:-2])
+    found.claims, found.patrons = (rows or [] for rows in tables[-2:])
     is_whole = None not in tables
     for rows in readable_rows(old, entries, "station", "id", "kind", "hand_id", "digest"):
         is_whole &= rows is not None
@@ -233,7 +237,7 @@ def _enter_again(tx: Connection, replaced: Replaced) -> None:
 
 
 def keep_later_tables(tx: Connection, replaced: Replaced) -> list[str]:
-    """Keeps the tables that joined after the backup, and every table's chains. Returns the later tables' names."""
+    """Keeps the tables that joined after the backup, and each table's set-up and chains. Returns the later names."""
     if not stations.is_room(tx) or set(stations.authorities(tx)).isdisjoint(_its_authorities(replaced)):
         return []
     known = {row.role: row.name for row in tx.execute(select(room_tables))}
@@ -243,10 +247,20 @@ def keep_later_tables(tx: Connection, replaced: Replaced) -> list[str]:
     for entry in _in_force(tx, replaced):
         if isinstance(said := entry.payload, Enrolment) and said.table in later.values():
             chain.append(tx, replace(said, lost=None), RUNTWICE)  # `keep_keys` enters a loss
+    plans = {e.payload.table: e.payload for e in _in_force(tx, replaced) if isinstance(e.payload, TablePlanned)}
+    for plan in plans.values():
+        chain.append(tx, plan, RUNTWICE)
     claimed = set(tx.scalars(select(claims.c.station)))
     kept = [tuple(row) for row in replaced.claims if row.station not in claimed and row.role in known | later]
     insert_rows(tx, claims, claims.c.keys(), kept)
     return sorted(name for role, name in later.items() if replaced.verifiers.get(role))
+
+
+def keep_later_patrons(tx: Connection, replaced: Replaced) -> None:
+    """A later dispute may come back by a sync or an import, and neither brings its patron's details."""
+    for row in replaced.patrons if replaced.shares_entries else ():
+        if not chain.ids_among(tx, [row.dispute]):
+            private.keep_patron(tx, row.hand_id, row.dispute, private.SaltedPatron(row.salt, row.details))
 
 
 def _its_authorities(replaced: Replaced) -> list[str]:

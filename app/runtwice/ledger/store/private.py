@@ -74,6 +74,7 @@ def salted(patron: Patron) -> SaltedPatron:
 
 
 def keep_patron(tx: Connection, hand_id: str, dispute: str, patron: SaltedPatron) -> None:
+    erase_patron(tx, dispute)  # a restore may have kept them already
     tx.execute(insert(patrons), {"dispute": dispute, "hand_id": hand_id, **asdict(patron)})
 
 

@@ -150,6 +150,7 @@ room_tables = Table(
     Column("trouble", Text, nullable=False, server_default=""),
     Column("stations", Text, nullable=False, server_default=""),  # that it has written as, in turn
     Column("copied", Text),  # the verifier at the time when a copy of its ledger was last noticed
+    Column("heard", BigInteger, nullable=False, server_default="0"),  # the `last_word_to` it, when last in step
 )
 
 invitations = Table(

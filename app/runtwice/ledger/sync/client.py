@@ -51,6 +51,7 @@ class Greeting:
     time_zone: str  # the room's own, for wherever its settings name none
     name: str  # that the table is enrolled under
     report: tuple[int, str]  # the table's last, as `RoomClient.report` gave it
+    unheard: int | None  # the position of the room's last word to this table, unless it has said that it has that
 
 
 class StationInRoom(NamedTuple):
@@ -110,6 +111,7 @@ class RoomClient:
             time_zone=answer["time_zone"],
             name=answer["name"],
             report=(answer["unsent"], answer["trouble"]),
+            unheard=answer["unheard"],
         )
 
     def has(self, station: str, sequence: int, digest: str) -> bool:
@@ -133,6 +135,9 @@ class RoomClient:
     def report(self, unsent: int, trouble: str) -> None:
         """Tells the room what it cannot see: how much this table has yet to send, and why it cannot."""
         self._call("table_report", unsent, trouble)
+
+    def has_heard(self, last_word: int) -> None:
+        self._call("table_has_heard", last_word)
 
     def writes_as(self, station: str, *, has_a_copy: bool) -> None:
         self._call("table_writes_as", station, has_a_copy)

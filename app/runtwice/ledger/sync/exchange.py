@@ -148,6 +148,8 @@ def exchange(ledger: Ledger, room: "RoomClient") -> tuple[int, int, Standing]:
             greeting = greeted(ledger, room)
         standing = standing_of(ledger, room, greeting, stranded)
         if not (standing.to_send or standing.to_fetch):
+            if greeting.unheard is not None:
+                room.has_heard(greeting.unheard)
             break
     trouble = "room-went-back" if standing.room_went_back else ""
     _report(ledger, room, reported, "stranded" if standing.stranded else trouble)

@@ -70,6 +70,13 @@ def podium_is_on(tx: Connection) -> bool:
     return bool(tx.scalar(select(func.podium_is_on())))
 
 
+def behind_the_room(tx: Connection) -> set[str]:
+    """The roles of the tables that have not been in step since the room last wrote something for them."""
+    return set(
+        tx.scalars(select(room_tables.c.role).where(room_tables.c.heard != func.last_word_to(room_tables.c.role)))
+    )
+
+
 def all_tables(tx: Connection) -> list[RoomTable]:
     now = server_time(tx)
     codes = defaultdict(list)
