@@ -11,7 +11,7 @@ from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.entry import GENESIS, digest_of
 from runtwice.books.payloads import CallReply, DisputeStage
-from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept
+from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept, what_if_paid_the_same
 from runtwice.books.record import Concern, Status
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
@@ -169,6 +169,17 @@ def void(room, here):
 def review(room, here):
     found = room.hand_at(here, lambda record: Concern.FLAGGED in record.concerns)
     mark_reviewed(here.ledger, room.signer(here), found.id)
+
+
+@step(3, ANYWHERE, "not-allowed no-pin second-needed own-ruling")
+def see_to_two_places(room, here):
+    """Doing as the hand's page says must always end it."""
+    found = room.hand_at(here, lambda record: record.moved_in_two_places and not record.is_in_conflict)
+    if found.correction_missed_a_move:
+        proposal = what_if_paid_the_same(found, found.hand)
+        found = post_correction(here.ledger, room.signer(here), proposal, "A payment was missed.")
+    if found.moved_in_two_places:
+        assert not mark_reviewed(here.ledger, room.signer(here), found.id).moved_in_two_places
 
 
 @step(3, ANYWHERE, f"{_STALE} bad-value")

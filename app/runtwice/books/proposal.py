@@ -224,7 +224,7 @@ def refuse_to_pay_out(record: HandRecord) -> None:
     """No chips are handed over while it is unclear whose they are, or whether they have been already."""
     refuse_conflict(record)
     if record.moved_in_two_places:
-        raise RunTwiceError("conflict", f"Chips on hand {record.number} were moved in two places. First review that.")
+        raise RunTwiceError("conflict", f"Chips on hand {record.number} were moved in two places. See to that first.")
 
 
 def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> Proposal:

@@ -184,10 +184,12 @@ class HandRecord:
         def is_dealt_with(one: Entry, other: Entry) -> bool:
             reversals = sum(isinstance(each.payload, payloads.Reversal) for each in (one, other))
             later = [each.payload for each in self.entries if {one.id, other.id} <= {*(each.follows or ())}]
-            # Two rival corrections are a conflict instead. A new correction works the debts out from every payment.
-            is_worked_out = any(isinstance(each, payloads.Reversal) and _floor_has_looked(each) for each in later)
-            is_reviewed = any(isinstance(each, payloads.Review) for each in later)
-            return reversals == 2 or (reversals == 1 and is_worked_out) or is_reviewed
+            if reversals == 2:
+                return True  # they are rivals, which is a conflict
+            if reversals and any(isinstance(each, payloads.Reversal) for each in later):
+                return True  # the debts were worked out again from both
+            debts_miss_one = reversals and isinstance(self.current.payload, payloads.Correction)
+            return not debts_miss_one and any(isinstance(each, payloads.Review) for each in later)
 
         moves = moves_among(self.entries)
         apart = [(one, other) for one, other in combinations(moves, 2) if one.id not in (other.follows or ())]
@@ -197,7 +199,11 @@ class HandRecord:
     @property
     def has_doubtful_debts(self) -> bool:
         """Whether its correction may have been worked out without a hold or a payment."""
-        return self.custody.overlap or self.current.entry in self.moved_in_two_places
+        return self.custody.overlap or self.correction_missed_a_move
+
+    @property
+    def correction_missed_a_move(self) -> bool:
+        return isinstance(self.current.payload, payloads.Correction) and self.current.entry in self.moved_in_two_places
 
     def lineage(self, last: Statement) -> list[Statement]:
         """The payments from the first to this one. The losing side of a conflict is not among them."""

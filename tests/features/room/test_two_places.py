@@ -7,12 +7,13 @@ import pytest
 from runtwice.books.debts import DebtState
 from runtwice.books.proposal import what_if_paid_the_same
 from runtwice.books.record import Concern
-from runtwice.features.corrections.actions import mark_reviewed, post_correction
+from runtwice.features.corrections.actions import mark_reviewed, post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import hold_at_the_table, release_held
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.room.podium import look
 from runtwice.features.room.sync import sync_table
+from runtwice.features.staff.access import by_name_alone
 from tests.support.commands import run
 from tests.support.floor import Floor
 from tests.support.people import FLOOR
@@ -49,12 +50,28 @@ def is_raised(room, table):
 
 
 @pytest.mark.parametrize(("here", "there"), [each for each in product(MOVES, repeat=2) if set(each) != {"corrects"}])
-def test_any_two_moves_stop_the_payouts_until_they_are_reviewed(room, table, owed, here, there):
+def test_any_two_moves_stop_the_payouts_until_the_floor_has_seen_to_both(room, table, owed, here, there):
     MOVES[here](table)
     MOVES[there](room)
     assert is_raised(room, table)
     with refused("conflict"):
         pay(room, DebtState.WRITTEN_OFF)
+    mark_reviewed(room, FLOOR, "hand")
+    if "corrects" in (here, there):  # a review would leave its debts wrong
+        assert is_raised(room, table)
+        work_the_debts_out(room)
+    assert not is_raised(room, table)
+
+
+def work_the_debts_out(room):
+    record = find_hand(room, "hand")
+    return post_correction(room, FLOOR, what_if_paid_the_same(record, record.hand), "A payment was missed")
+
+
+def test_a_review_is_enough_once_the_hand_is_void(room, table, owed):
+    pay(table)
+    void_hand(room, FLOOR, by_name_alone("Dealer 1"), award(room, "hand", 3), "Entered twice")
+    assert is_raised(room, table)
     mark_reviewed(room, FLOOR, "hand")
     assert not is_raised(room, table)
 
@@ -76,8 +93,7 @@ def test_working_the_debts_out_again_counts_the_payment_that_a_correction_missed
     paid = pay(table).debts[0]
     missed = award(room, "hand", 3).debts
     assert is_raised(room, table)
-    record = find_hand(room, "hand")
-    again = post_correction(room, FLOOR, what_if_paid_the_same(record, record.hand), "A debt had been collected").debts
+    again = work_the_debts_out(room).debts
     assert (paid.debtor, paid.creditor, paid.amount) == (3, 2, 130_00)
     assert [sum(debt.amount for debt in debts if debt.creditor == 3) for debts in (missed, again)] == [130_00, 260_00]
     assert not is_raised(room, table)

@@ -280,7 +280,7 @@ def keep_form(session: Session, record: HandRecord, rival: Statement) -> Form:
 def debts_again_form(session: Session, record: HandRecord) -> Form:
     proposal = what_if_paid_the_same(record, record.hand)
     intro = f"{_('No payout changes.')} {_what_follows(record, proposal)}"
-    title, reasons = _("Work the debts out again"), [_("The chips were held.")]
+    title, reasons = _("Work the debts out again"), [_("The chips were held."), _("A payment was missed.")]
     return correction_form(session, record, proposal, title, _("Post the correction"), intro, reasons)
 
 

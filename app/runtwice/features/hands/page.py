@@ -237,7 +237,10 @@ class HandDetails:
         if moved := record.moved_in_two_places:
             told = "\n".join([two_places_in_words(), *(dotted(self._signed(each), self._told(each)) for each in moved)])
             advice = _("The figures count each chip once. Find out what was handed over, and then mark it reviewed.")
-            yield Note(concern_name(Concern.TWO_PLACES), told, advice, tone=Tone.BAD, actions=self._or_again(*review))
+            actions = review
+            if record.correction_missed_a_move:
+                advice, actions = _("The correction did not allow for the rest."), self._debts_again()
+            yield Note(concern_name(Concern.TWO_PLACES), told, advice, tone=Tone.BAD, actions=actions)
         yield from map(self._case, reversed(record.disputes))
         if Concern.FLAGGED in concerns:
             flags = [(entry, entry.payload.note) for entry in record.unseen if isinstance(entry.payload, Flag)]
@@ -251,7 +254,7 @@ class HandDetails:
             yield Note(concern_name(Concern.HOUSE_MONEY), told, self._signed(moved[-1]), tone=Tone.WARN, actions=review)
         if Concern.OVERLAP in concerns:
             advice = _("Work the debts out again, or if the debt is right, mark it reviewed.")
-            actions = self._or_again(*review)
+            actions = [*self._debts_again(), *review]
             yield Note(concern_name(Concern.OVERLAP), overlap_in_words(), advice, tone=Tone.BAD, actions=actions)
         yield from debt_notes(self.session, record)
 
@@ -275,11 +278,10 @@ class HandDetails:
         entry = rival.entry
         return Note(text=self._told(entry), detail=self._signed(entry), facts=self._changes(entry), actions=actions)
 
-    def _or_again(self, review: NoteAction) -> list[NoteAction]:
-        """The review's button, after one that works the debts out again if they are in doubt."""
-        if self.record.has_doubtful_debts and self.can_be_changed and self.record.counts:
-            return [NoteAction(_("Work the debts out…"), debts_again_form(self.session, self.record)), review]
-        return [review]
+    def _debts_again(self) -> list[NoteAction]:
+        if self.can_be_changed and self.record.counts:
+            return [NoteAction(_("Work the debts out…"), debts_again_form(self.session, self.record))]
+        return []
 
     def _changes(self, entry: Entry) -> list[tuple[str, str]]:
         return [(each.what, each.old_and_new) for each in changes_made(self.record, entry, self.session.settings)]

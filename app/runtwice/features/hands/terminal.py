@@ -100,7 +100,8 @@ def _loose_ends(record: HandRecord) -> Iterator[tuple[str, str]]:
     if record.house_money_to_review:
         yield "The house's money has moved, and that waits for a review.", "yellow"
     if record.moved_in_two_places:
-        yield f"{two_places_in_words()} Find out what was handed over, and then run `review`.", "yellow"
+        command = "correct --debts-again" if record.correction_missed_a_move else "review"
+        yield f"{two_places_in_words()} Find out what was handed over, and then run `{command}`.", "yellow"
     if Concern.OVERLAP in record.concerns:
         yield f"{overlap_in_words()} If it is right, run `review`. If not, run `correct --debts-again`.", "yellow"
     for number, dispute in enumerate(record.disputes, 1):

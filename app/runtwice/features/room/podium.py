@@ -35,7 +35,7 @@ _CLOCK_LEEWAY = timedelta(minutes=2)
 _MOST_SHOWN = 200
 _OF_A_HAND = {
     Concern.CONFLICT: "Hand {number} was changed in two places. Choose which stands.",
-    Concern.TWO_PLACES: "Chips on hand {number} were moved in two places, and may have been paid twice. Review it.",
+    Concern.TWO_PLACES: "Chips on hand {number} were moved in two places, and may have been paid twice.",
 }
 _Names: TypeAlias = dict[str | None, str]  # of the tables, by role
 
