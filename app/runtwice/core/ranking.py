@@ -159,6 +159,16 @@ def high_name(category: Category, cards: Sequence[Card]) -> str:
     return _phrase(category, cards[0].rank).format(top=top, tops=tops, seconds=seconds)
 
 
+def with_kicker(name: str, five: Sequence[Card], rivals: Iterable[Sequence[Card]]) -> str:
+    """A hand's name, with the card that beat the nearest of the `rivals`, whose hands have the same name."""
+    beaten_by = (next((a for a, b in zip(five, each, strict=True) if a.rank != b.rank), None) for each in rivals)
+    if (kicker := max(filter(None, beaten_by), key=five.index, default=None)) is None:
+        return name
+    is_flush = len({card.suit for card in five}) == 1
+    words = _("{hand}, and the {rank} decides") if is_flush else _("{hand}, {rank} kicker")
+    return words.format(hand=name, rank=rank_name(kicker))
+
+
 def rank_name(card: Card) -> str:
     return _rank_names(card.rank)[0]
 

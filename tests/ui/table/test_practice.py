@@ -1,5 +1,8 @@
 """Practice: every lesson of every game, answered rightly and wrongly by a dealer who asks `settle`."""
 
+from copy import copy
+from datetime import datetime
+from functools import partial
 from random import Random
 
 import pytest
@@ -8,7 +11,10 @@ from runtwice.core.awards import Showdown
 from runtwice.core.games import BOARD_GAMES, ONE_BOARD, Game
 from runtwice.core.result import Half, Step
 from runtwice.core.settlement import check, settle
-from runtwice.ui.table.draft.evaluation import Evaluation
+from runtwice.formats.input.hand_file import read_hand
+from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft.model import answer_with
+from runtwice.ui.table.draft.showdown import call
 from runtwice.ui.table.practice import Practice
 from runtwice.ui.table.practice_hands import Lesson, practice_hand
 from runtwice.ui.table.steps.prompt import Command, Request
@@ -71,6 +77,41 @@ def wrongly(kind):
     return answer
 
 
+def at_the_winners(lesson, setup, seed):
+    practice = Practice(setup, datetime.now, Random(seed))
+    practice._course._coming = [lesson]
+    practice.act(Request(Command.RECORD))
+    if practice.screen.offers("verdict-allowed"):
+        practice.act(practice.screen.prompt.rows[0][0].action)
+    return practice
+
+
+def name_any_winners(unanswered, random):
+    """Answers each question rightly or at random. Gives the hand as it was declared, and its mark."""
+    practice, dealt = copy(unanswered), unanswered.hand.dealt
+    practice.marks, practice._questions = [], [practice._ask_winners] * 2
+    while not practice.marks:
+        now, is_right = Evaluation(practice._draft), random.random() < 0.5
+        if now.need is Need.LOWEST_RIVER:
+            edit = partial(answer_with, lowest_river=dealt.dropped_board if is_right else random.randint(1, 3))
+        else:
+            asked = now.question.call
+            is_low = asked.half is Half.LOW
+            fewest = 0 if is_low and not dealt.game.always_has_low else 1
+            seats = random.sample(asked.among, random.randint(fewest, len(asked.among)))
+            right = Showdown(dealt, asked.run).winners(asked.among)[is_low]
+            edit = partial(call, question=asked, winners=right if is_right else seats)
+        practice.act(edit)
+    return Evaluation(edit(now.draft)).hand, practice.marks[0]
+
+
+def winners(hand, pots):
+    """High and low of each pot on each board. Those who win high also take a low that nobody has."""
+    runs = hand.runs_with_winners(len(hand.runs))
+    each = ((run, *Showdown(hand, run).winners(pot.seats)) for pot in pots for run in runs)
+    return [(run, high, low or high) for run, high, low in each]
+
+
 @pytest.mark.parametrize(("game", "layout"), [*((game, ONE_BOARD) for game in Game), *BOARD_GAMES])
 def test_every_lesson_is_marked_by_settle(deal, ledger, game, layout):
     boards = {"double_board": layout.boards == 2, "triple_board": layout.boards == 3, "split": str(layout.split)}
@@ -81,6 +122,13 @@ def test_every_lesson_is_marked_by_settle(deal, ledger, game, layout):
         table.tap("record")
     assert play(table, wrongly("done")).headline.startswith("✗") and "gets $" in table.lines[0]
     assert stored(ledger) == [] and not table.tap("leave-practice").table.draft.begun
+    for lesson in (Lesson.SIDE_POTS, Lesson.QUARTERING, Lesson.BOARDS):
+        for seed in range(2):
+            unanswered = at_the_winners(lesson, table.table.setup, seed)
+            dealt, pots, random = unanswered.hand.dealt, unanswered.hand.result.pots, Random(seed)
+            for _guess in range(20):
+                said, mark = name_any_winners(unanswered, random)
+                assert mark.is_right == (winners(said, pots) == winners(dealt, pots)), (lesson, seed, said.runs)
 
 
 @pytest.mark.parametrize(
@@ -108,15 +156,39 @@ def test_the_verdicts_are_the_rooms_own(deal, rules):
 
 def test_each_lesson_shows_what_it_is_named_for():
     def divisions(lesson, seed):
-        return [
-            each for pot in practice_hand(lesson, table_setup(), Random(seed)).result.pots for each in pot.divisions
-        ]
+        setup = table_setup(rules={"max_runs": 1 + seed % 2})
+        return [each for pot in practice_hand(lesson, setup, Random(seed)).result.pots for each in pot.divisions]
 
-    for seed in range(5):
+    for seed in range(60, 70):
         assert any(any(each.odd) for each in divisions(Lesson.ODD_CHIPS, seed))
-        assert {Step.HALVES, Step.TIE} <= {each.step for each in divisions(Lesson.QUARTERING, seed)}
+        assert any(each.step is Step.TIE and each.half for each in divisions(Lesson.QUARTERING, seed))
     verdicts = {check(practice_hand(Lesson.THE_RULES, table_setup(), Random(seed)).asked).verdict for seed in range(20)}
     assert verdicts == {"allowed", "refused", "needs-floor"}
+
+
+def test_an_odd_chip_is_told_with_the_rule_that_applied(table):
+    practising(table).tap("skip " * 4)
+    hints = []
+    play(table, wrongly("done"), lambda: hints.append(table.screen.prompt.hint))
+    assert "Odd chips: $5 to board 1. (" in table.lines[0] and not any("button" in each for each in hints)
+
+
+def test_the_winners_are_told_pot_by_pot_with_the_kicker_that_decided():
+    practice = at_the_winners(Lesson.SIDE_POTS, table_setup(), 0)
+    seats = [(1, 40, "Qh 2d"), (5, 90, "3d 7d"), (6, 90, "9s 2c")]
+    seats = [{"seat": seat, "put_in": bet, "all_in": True, "cards": cards} for seat, bet, cards in seats]
+    dealt = read_hand({"seats": seats, "board": "5h Ts 5s Td", "runs": ["8c"]})
+    practice.hand = practice.hand._replace(dealt=dealt, result=settle(dealt))
+    assert practice._winners_in_words() == (
+        "Side pot: Seat 6 (two pair, tens and fives, nine kicker). "
+        "Main pot: Seat 1 (two pair, tens and fives, queen kicker)."
+    )
+
+
+def test_the_floors_answer_is_told_before_one_board_is_dealt():
+    practices = (at_the_winners(Lesson.THE_RULES, table_setup(), seed) for seed in range(20))
+    practice = next(each for each in practices if check(each.hand.asked).verdict == "needs-floor")
+    assert practice.screen.banner.words.endswith("This time the floor says to run it once.")
 
 
 def test_the_first_hand_has_no_tie_so_one_tap_names_its_winners():

@@ -7,16 +7,18 @@ from random import Random
 from typing import NamedTuple
 
 from runtwice.books.record import Status
+from runtwice.core.awards import Showdown
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, seats_named, sentence, times
 from runtwice.core.pots import pot_name
-from runtwice.core.result import Pot, Result, Verdict
-from runtwice.core.settlement import check
-from runtwice.features.hands.explanation import grounds
-from runtwice.features.hands.words import board_summaries, incident_in_words
+from runtwice.core.ranking import with_kicker
+from runtwice.core.result import AnyPot, Award, Half, Pot, Share, Step, Verdict
+from runtwice.core.settlement import check, settle
+from runtwice.features.hands.explanation import division_in_words, dropped_in_words, grounds, pot_if_several
+from runtwice.features.hands.words import incident_in_words
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.output.notes import Announcement
-from runtwice.output.terms import dotted, run_name
+from runtwice.output.terms import dotted, run_in_words
 from runtwice.output.text import Tone
 from runtwice.ui.felt.model import FeltMarks, cards_in, felt_of, slots_of
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
@@ -100,7 +102,7 @@ class Practice:
         self._draft = change(self._draft)
         if self._questions[0] == self._ask_winners:
             if (now := Evaluation(self._draft)).need is Need.RECORDING and now.result:
-                self._answered(Mark(_awards(now.result) == _awards(self.hand.result), self._winners_in_words()))
+                self._answered(Mark(_winners(now.hand) == _winners(self.hand.dealt), self._winners_in_words()))
         elif self.lesson is Lesson.TAPS:
             self._questions.pop(0)
 
@@ -176,7 +178,8 @@ class Practice:
             Verdict.REFUSED: _("No, run it once"),
             Verdict.NEEDS_FLOOR: _("Call the floor"),
         }
-        why = " ".join([f"{labels[result.verdict]}.", *grounds(hand, result)])
+        floor = [_("This time the floor says to run it once.")] if result.verdict is Verdict.NEEDS_FLOOR else []
+        why = " ".join([f"{labels[result.verdict]}.", *grounds(hand, result), *floor])
         answers = tuple(
             _answer(f"verdict-{verdict}", label, Mark(verdict is result.verdict, why), key)
             for (verdict, label), key in zip(labels.items(), "ynf", strict=True)
@@ -224,23 +227,32 @@ class Practice:
         return self._asking(prompt, lines, self.hand.dealt)
 
     def _winners_in_words(self) -> str:
-        hand = self.hand.dealt
-        boards = (each for each in board_summaries(hand, self.hand.result) if each.winners)
-        return " ".join(f"{run_name(hand, each.run)}: {each.winners}." for each in boards)
+        hand, pots = self.hand.dealt, _to_the_cent(self.hand.dealt)
+        told = [dropped_in_words(hand)] if hand.dropped_board else []
+        for pot in reversed(pots):
+            for run in dict.fromkeys(won.run for won in pot.awards):
+                where = [pot_if_several(pot.number, len(pots)), run_in_words(hand, run) if hand.runs[1:] else ""]
+                who = sentence("; ".join(_winner_in_words(hand, pot, won) for won in pot.awards if won.run == run))
+                told.append(sentence(f"{', '.join(filter(None, where))}: {who}." if any(where) else f"{who}."))
+        return " ".join(told)
 
     def _ask_amount(self, pot: Pot, seat: int) -> Screen:
         hand, typed = self.hand.dealt, self._draft.rake or 0
         parts = [won.amount for won in pot.awards if won.seat == seat]
+        runs = {1} if hand.best_hand_wins else {won.run for won in pot.awards if won.seat == seat}
         due, name = sum(parts), pot_name(pot.number, len(self.hand.result.pots))
         words = _("Seat {seat} gets {amount} of the {pot}, which is {parts}.")
         words = words if parts[1:] else _("Seat {seat} gets {amount} of the {pot}.")
         why = words.format(seat=seat, amount=hand.money(due), pot=name, parts=" + ".join(map(hand.money, parts)))
         why += "" if typed == due else " " + _("You said {amount}.").format(amount=hand.money(typed))
+        odd = (each for each in pot.divisions if any(each.odd) and (each.step is Step.BOARDS or each.run in runs))
+        why = " ".join([why, *(division_in_words(hand, each) for each in odd)])
         answer = Request(Command.ANSWER, Mark(typed == due, why)) if typed else None
         done = Choice("done", _("Push it"), answer, (ENTER,), Tone.PRIMARY)
         question = _("The {pot} is {amount}. How much goes to seat {seat}?")
         question = question.format(pot=name, amount=hand.money(pot.amount), seat=seat)
         hint = _("The smallest chip is {chip}, and seat {button} has the button.")
+        hint = hint if any(each.step is Step.TIE for each in pot.divisions) else _("The smallest chip is {chip}.")
         hint = hint.format(chip=hand.money(hand.chip), button=hand.button)
         prompt = with_pad(Evaluation(self._draft), Prompt(question, hint, ((done,),), seats=(seat,)), _AMOUNT, typed)
         none_lit = Push(Turn(pot.number, award=-1), "", pot=pot)
@@ -278,8 +290,19 @@ def _answer(name: str, label: str, mark: Mark, key: str) -> Choice:
     return Choice(name, label, Request(Command.ANSWER, mark), (key,), Tone.ASKING)
 
 
-def _awards(result: Result) -> list[list[tuple[int, object]]]:
-    """Who wins how much of each pot, board by board."""
-    if result.counted:
-        return [[(won.seat, won.amount) for won in pot.awards] for pot in result.pots]
-    return [[(won.seat, won.share) for won in pot.awards] for pot in result.shares]
+def _to_the_cent(hand: Hand) -> Sequence[AnyPot]:
+    """The pots with all their winners. In whole chips, a small pot does not go round."""
+    return settle(replace(hand, unit=1)).each_pot
+
+
+def _winners(hand: Hand) -> list[set[tuple[int, Half | None, int]]]:
+    """Who wins each pot, by board and half. Where the best hand wins, the dealer is not asked on which board."""
+    pots = _to_the_cent(hand)
+    return [{(0 if hand.best_hand_wins else won.run, won.half, won.seat) for won in pot.awards} for pot in pots]
+
+
+def _winner_in_words(hand: Hand, pot: AnyPot, won: Award | Share) -> str:
+    showdown = Showdown(hand, won.run)
+    shown = (showdown.shown(seat, won.half) for seat in pot.seats)
+    rivals = [five for name, five, _category in shown if name == won.hand]
+    return f"{seats_named([won.seat])} ({with_kicker(won.hand, won.cards, rivals)})"

@@ -16,7 +16,7 @@ from runtwice.core.settlement import check, settle
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.input.table_file import TableSetup
 
-_MOST_DEALS = 200  # in search of one that shows the lesson
+_MOST_DEALS = 1_000  # in search of one that shows the lesson. As few as one in fifty is quartered
 MISDEALS = (IncidentKind.EXPOSED_CARD, IncidentKind.PREMATURE_CARD, IncidentKind.MISSED_BURN)
 
 
@@ -78,7 +78,7 @@ def _teaches(lesson: Lesson, result: Result) -> bool:
             step = Step.BOARDS if result.runs > 1 else Step.TIE
             return is_shared and any(each.step is step and any(each.odd) for each in divisions)
         case Lesson.QUARTERING:
-            return {Step.HALVES, Step.TIE} <= {each.step for each in divisions}
+            return any(each.step is Step.TIE and each.half for each in divisions)
     return True
 
 
