@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from runtwice.books.debts import stored_amounts
 from runtwice.books.payloads import Showing
 from runtwice.core.money import Cents, decimal
-from runtwice.core.result import Result, UncountedPot, shares_by_seat
+from runtwice.core.result import AnyPot, Half, Pot, Result, UncountedPot, shares_by_seat
 
 SLIP = timedelta(seconds=5)  # for so long, the dealer may undo an agreement or a result with no review
 
@@ -37,11 +37,29 @@ def with_result(shown: Sequence[Showing], result: Result, dealer: str, at: datet
     """Adds a decided result, unless every seat is due what it was by the last one."""
     pots = [pot for pot in result.each_pot if pot.contested]
     winners = tuple((pot.seats, tuple((each.run, each.half, each.seat) for each in pot.awards)) for pot in pots)
+    winners = next((each.winners for each in reversed(shown) if _has_winners(each, pots)), winners)
     pushed = {each.seat: decimal(each.won + each.returned) for each in result.seats if each.won + each.returned}
     now = Showing(at, dealer, winners, pushed if result.counted else None, tuple(map(_shares, result.shares)))
     if shown and (shown[-1].amounts, shown[-1].shares) == (now.amounts, now.shares):
         return *shown[:-1], Showing(shown[-1].at, shown[-1].dealer, winners, now.amounts, now.shares)
     return *shown, now
+
+
+def _has_winners(earlier: Showing, pots: Sequence[AnyPot]) -> bool:
+    """Whether these pots have the same winners. The button orders a tie, so the order does not count."""
+    return [seats for seats, _named in earlier.winners] == [pot.seats for pot in pots] and all(
+        _is_won_by(pot, set(named)) for pot, (_seats, named) in zip(pots, earlier.winners, strict=True)
+    )
+
+
+def _is_won_by(pot: AnyPot, named: set[tuple[int, Half | None, int]]) -> bool:
+    """A pot that is too small to go round has no award for a winner whose board, half or share gets no chip."""
+    won = {(each.run, each.half, each.seat) for each in pot.awards}
+    if isinstance(pot, Pot) and (not pot.amount or any(0 in each.shares for each in pot.divisions)):
+        paid = {each[:2] for each in won}
+        tied = {(each.run, each.half, seat) for each in pot.divisions for seat in each.seats}
+        named = {each for each in named if each in won or (each[:2] in paid and each not in tied)}
+    return won == named
 
 
 def _shares(pot: UncountedPot) -> dict[int, str]:

@@ -5,13 +5,14 @@ from gettext import NullTranslations
 from itertools import combinations
 
 import pytest
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint, QRect, QRectF
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit
 
 from runtwice.core import language
 from runtwice.ui.felt import drawing
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
+from runtwice.ui.kit.widgets.canvas import Picture
 from runtwice.ui.table.widgets.line_list import LineList
 from tests.support.layout import check_screen, is_large_enough, painted, settled
 from tests.support.table_scenes import SCENES, play
@@ -117,3 +118,18 @@ def test_every_word_can_be_translated(sit, monkeypatch, scene):
     dealer = play(sit(**SCENES[scene][0]), scene)
     said = [dealer.reads(name) for name in dealer.shown if name != "dealer"]
     assert [words for words in said if re.search("[a-z]", words) and "«" not in words] == []
+
+
+def test_a_key_in_the_corner_does_not_cut_the_name_of_the_game(sit):
+    dealer = settled(sit(size=(1024, 600), game="omaha-hilo", double_board=True).type("2"))
+    game = dealer.shown["game"]
+    (picture := Picture()).show_drawing(game.painted.element.drawing)  # the button itself paints from a cache
+    picture.resize(game.size())
+    assert painted(picture)[0][0].endswith("hi-lo")
+
+
+def test_each_pots_winner_has_a_line_of_its_own_on_the_felt(qapp, monkeypatch):
+    lines = []
+    monkeypatch.setattr(drawing, "draw_text", lambda _painter, _box, words, *_how: lines.append(words))
+    drawing._draw_board_label(None, QRectF(0, 0, 170, 70), "Board 1", "Main pot: seat 3\nSide pot: seat 1")
+    assert lines == ["Board 1", "Main pot: seat 3", "Side pot: seat 1"]

@@ -53,6 +53,30 @@ def test_a_first_count_changes_nothing(table, ledger):
     assert told(ledger)[::2] == ((), []) and stored(ledger)[0].current.payload.shown == ()
 
 
+def low_tied_on_board_2(deal):
+    table = deal(game="omaha-hilo", limit="pot-limit", unit=5)
+    return table.type("2 5 9 b").tap("winner-2 winner-5 winner-9 tie winner-2 winner-5 tied").after(7)
+
+
+@pytest.mark.parametrize(("pot", "button"), [("2 1 7", "1"), ("2 1 7", "3"), ("1 0", "")])
+def test_neither_the_button_nor_a_pot_too_small_to_go_round_changes_the_winners(deal, ledger, pot, button):
+    low_tied_on_board_2(deal).type(f"m m {pot} Return {button}").tap("record")
+    assert told(ledger)[::2] == ((), [])
+
+
+@pytest.mark.parametrize("pot", ["2 1 7", "3 0"])
+def test_a_seat_that_is_dropped_from_a_tie_after_the_count_comes_up(deal, ledger, pot):
+    table = low_tied_on_board_2(deal).type(f"m m {pot} Return 3")
+    assert table.lines[4].startswith("Board 2 · low")
+    table.tap("line-4 winner-2 record")
+    assert told(ledger)[0] == ("flagged",)
+
+
+def test_the_felt_shows_the_lows_while_the_button_is_asked_for(deal):
+    rows = low_tied_on_board_2(deal).type("m m 2 1 7 Return").screen.felt.rows
+    assert [row.winner for row in rows] == ["High seat 2; low seat 5", "High seat 9; low seats 2 and 5"]
+
+
 @pytest.mark.parametrize(("in_the_middle", "concerns"), [(50, ()), (60, ("flagged",))])
 def test_a_recount_comes_up_once_it_has_moved_a_tenth_of_the_pot(table, ledger, in_the_middle, concerns):
     table.type(ONE_EACH + counted(300, 300)).after(10).type(f"m {' '.join(str(in_the_middle))} Return Return Return")

@@ -33,6 +33,7 @@ from runtwice.ui.kit.widgets.fitting import (
     draw_pill,
     draw_text,
     draw_wrapped,
+    fitting_size,
     smooth_painter,
     text_width,
     wrapped_height,
@@ -80,6 +81,13 @@ def _draw_board_label(painter: QPainter, box: QRectF, title: str, winner: str) -
     top = max(0, (box.height() - 58) / 2)
     draw_text(painter, band(box, top, title_height), title, 13, colours.on_felt_muted, SEMIBOLD, LEFT)
     below = box.adjusted(0, top + title_height, 0, 0)
+    lines = winner.split("\n")
+    size = min(fitting_size(line, box.width(), min(17, int(below.height() / 2.4)), 10, SEMIBOLD) for line in lines)
+    if lines[1:] and size > 10:  # each pot has a line, where there is room
+        for place, line in enumerate(lines):
+            draw_text(painter, band(below, place * size * 1.2, size * 1.2), line, size, colours.on_felt, SEMIBOLD, LEFT)
+        return
+    winner = ". ".join(lines)
     fits = wrapped_height(winner, box.width(), 14, SEMIBOLD) <= below.height()
     words = winner if fits else winner.partition(" · ")[0]  # the seats, without the hand
     draw_wrapped(painter, below, words, Lettering(17, 11, SEMIBOLD), colours.on_felt, Qt.AlignmentFlag.AlignTop)

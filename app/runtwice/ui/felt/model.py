@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from runtwice.core.cards import Card
 from runtwice.core.games import FULL_BOARD, Street
-from runtwice.core.hand import Hand, Seat
+from runtwice.core.hand import Hand, Run, Seat
 from runtwice.core.language import _, ngettext, seats_named, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
@@ -235,8 +235,8 @@ def _winner(hand: Hand, pots: Sequence[AnyPot], run: int) -> str:
     won = ([award for award in pot.awards if pot.contested and board_won_on(hand, award) == run] for pot in pots)
     winners = {pot.number: _won_by(hand, awards) for pot, awards in zip(pots, won, strict=True) if awards}
     if not winners:
-        declared = hand.runs[run - 1].high if run <= len(hand.runs) and not hand.best_hand_wins else ()
-        return sentence(seats_named(declared[0])) if declared else ""
+        said = hand.runs[run - 1] if run <= len(hand.runs) and not hand.best_hand_wins else Run()
+        return sentence(_high_and_low(said.high[0], said.low[0] if said.low else ())) if said.high else ""
     (first, (seats, best)), *sides = winners.items()
     if all(each == seats for _pot, (each, _hand) in sides):
         return dotted(sentence(seats), best)
@@ -250,9 +250,13 @@ def _won_by(hand: Hand, awards: Sequence[Award | Share]) -> tuple[str, str]:
     high, low = ({each.seat for each in awards if (each.half is Half.LOW) == side} for side in (False, True))
     if hand.best_hand_wins and awards[0].half and not (high and low):
         return f"{half_name(awards[0].half)} {seats_named(high | low)}", awards[0].hand
-    if low and not (high == low and len(high) == 1):
-        return _("high {high}; low {low}").format(high=seats_named(high), low=seats_named(low)), ""
-    return seats_named(high), awards[0].hand if len(high) == 1 else ""
+    return _high_and_low(high, low), awards[0].hand if len(high | low) == 1 else ""
+
+
+def _high_and_low(high: Collection[int], low: Collection[int]) -> str:
+    if low and len({*high, *low}) > 1:
+        return _("high {high}; low {low}").format(high=seats_named(high), low=seats_named(low))
+    return seats_named(high)
 
 
 def _pots(hand: Hand, pots: Sequence[Pot]) -> tuple[str, ...]:

@@ -73,6 +73,8 @@ def _draw_button(painter: QPainter, box: QRectF, face: Face, pixels: int, titled
 
     inside = box.adjusted(5, 3, -5, -3)
     if titled:
+        if not face.detail and text_width(face.label, _SMALLEST, BOLD) > inside.width() - 10:
+            face = face._replace(key="")  # the label needs its room for a second line
         inside.adjust(5, 0 if face.detail or not face.key else 11, -5, 0)
         upper = inside.height() * 0.56 if face.detail else inside.height()
         draw_wrapped(painter, band(inside, 0, upper), face.label, Lettering(17, _SMALLEST, BOLD), ink)
