@@ -5,6 +5,8 @@ import pytest
 
 from runtwice.core.games import Game
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.input.hand_file import read_hand
+from runtwice.formats.input.rule_file import find_rules
 from runtwice.formats.input.table_file import read_table, read_table_file
 from runtwice.ui.table.storage import stored_table, write_table
 
@@ -52,3 +54,13 @@ def test_what_is_wrong_is_named(keys, where, words):
     with pytest.raises(RunTwiceError) as caught:
         read_table(keys)
     assert caught.value.problems[0].where == where and words in str(caught.value)
+
+
+@pytest.mark.parametrize("read", [read_table, read_hand, find_rules])
+def test_a_currency_that_would_read_as_part_of_an_amount_is_refused(read):
+    for currency in ("5", 5, "$1", "５", "½", "-", "-$", "(", ".", "$.", "$,"):
+        with pytest.raises(RunTwiceError, match="part of an amount") as refused:
+            read({"currency": currency})
+        assert refused.value.problems[0].where == "currency"
+    for currency in ("", "$", "R$", "CHF", "Rs.", "S/", "円"):
+        read({"currency": currency})

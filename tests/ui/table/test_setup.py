@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
@@ -54,6 +55,27 @@ def test_the_defaults_make_a_table_that_deals(start):
 def test_every_problem_of_a_set_up_is_told_at_once(start):
     problems = with_no_room(start()).fill(table="", blinds="", unit="lots").form.problem.text()
     assert all(each in problems for each in ("Table: Give the table a name", "Stakes: Give the", "Smallest chip:"))
+
+
+def test_a_currency_that_is_now_refused_still_deals_where_it_was_saved(start, ledger):
+    first = start(EXAMPLES / "table.toml")
+    setup = first.table.setup
+    first.table.settings.change(replace(setup, hand=replace(setup.hand, currency="5")))
+    first.window.close()
+    start().type(AMOUNTS).window.close()
+    dealer = start().type(DECLARED.removeprefix(AMOUNTS) + "Return")
+    assert stored(ledger)[0].status == "settled"
+    assert "Currency: " in dealer.tap("set-up-table").fill().form.problem.text()
+
+
+@pytest.mark.parametrize("first", ["", "dealer"])
+def test_a_new_table_lists_only_the_game_that_was_set_up(start, first):
+    dealer = start()
+    if first:
+        dealer.tap(first).type("0 5 2 2 Return")
+    dealer.tap("set-up-table").fill(blinds="1/2").form.reject()  # the first manager
+    (game,) = dealer.tap("game").lines
+    assert game.startswith("$1/$2 no-limit hold'em")
 
 
 def test_a_new_dealer_stays_through_a_restart_until_the_file_names_another(start, tmp_path):

@@ -78,6 +78,15 @@ def text(value: object) -> str:
     return unicodedata.normalize("NFC", words).strip()
 
 
+def currency(value: object) -> str:
+    """Reads the sign that goes before amounts. It must not pass for a digit, a minus or a decimal point."""
+    sign = text(value)
+    ends_in_a_point = sign.endswith((".", ",")) and not any(map(str.isalpha, sign))  # `Rs.` is a word cut short
+    if ends_in_a_point or any(map(str.isnumeric, sign)) or sign.startswith(tuple("-−–(")):
+        raise bad(f"{quoted(sign)} would be read as part of an amount. Give a sign or a word, such as $ or CHF.")
+    return sign
+
+
 def flag(value: object) -> bool:
     if isinstance(value, str | int) and (answer := _YES_OR_NO.get(quoted(value).strip('" ').lower())) is not None:
         return answer

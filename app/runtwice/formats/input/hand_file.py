@@ -238,6 +238,14 @@ HAND_KEYS: Mapping[str, Reader[Any]] = {
 }
 
 
+def _new_currency(value: object) -> str:
+    return fields.currency(HAND_KEYS["currency"](value))
+
+
+# For what people give. A hand that is stored may have its currency from an earlier set-up, so it needs only HAND_KEYS.
+GIVEN_KEYS = {**HAND_KEYS, "currency": _new_currency}
+
+
 def with_layout(found: Mapping[str, Any]) -> dict[str, Any]:
     """The keys that were read, with the three that describe the boards made into one `layout`."""
     keys = dict(found)
@@ -252,7 +260,7 @@ def read_hand(document: object, folder: Path = Path(), saved_rules: SavedRules |
     """Reads the keys and their types. Whether the hand makes sense is for `check`, so an unfinished one can be read."""
     if not isinstance(document, Mapping):
         raise bad("A hand is a table of keys and values. Several hands go one to a line, as JSON Lines.", "bad-file")
-    keys = {"rules": lambda value: find_rules(value, folder, saved_rules), **HAND_KEYS}
+    keys = {"rules": lambda value: find_rules(value, folder, saved_rules), **GIVEN_KEYS}
     found = in_one_currency(table(keys, advice=lambda key: _FOR_THE_HAND.get(key, "")))(document)
     return Hand(rules=found.pop("rules", None) or built_in(), **with_layout(found))
 

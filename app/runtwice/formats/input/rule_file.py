@@ -121,6 +121,8 @@ def _own_rules(
 
 def based_on(base: RuleSet, name: str, settings: Document) -> RuleSet:
     """A room's own rules: `base`, with these settings in place of its own."""
+    if settings.get("currency") != base.currency:  # rules that are already stored must still open
+        table({"currency": fields.currency})({"currency": settings.get("currency")})
     defaults = {"title": name, "version": "1", "source": f"The room's own rules, based on {base.title}."}
     return _extended(base, defaults | {"starts": None} | settings | {"name": name})
 

@@ -13,7 +13,7 @@ from runtwice.core.validation import faults
 from runtwice.formats.input import fields
 from runtwice.formats.input.documents import read_document
 from runtwice.formats.input.fields import bad, in_one_currency, list_of, table, text, whole
-from runtwice.formats.input.hand_file import HAND_KEYS, seat_number, with_layout
+from runtwice.formats.input.hand_file import GIVEN_KEYS, seat_number, with_layout
 from runtwice.formats.input.rule_file import SavedRules, built_in, find_rules
 
 USUAL_SEATS = 9
@@ -78,7 +78,7 @@ def _seats(value: object) -> tuple[int, dict[int, str]]:
     return max(numbers), {seat["seat"]: seat["name"] for seat in seats if seat.get("name")}
 
 
-_TABLE_KEYS = {key: HAND_KEYS[key] for key in TABLE_HAND_KEYS} | {"seats": _seats, "games": list_of(read_variant)}
+_TABLE_KEYS = {key: GIVEN_KEYS[key] for key in TABLE_HAND_KEYS} | {"seats": _seats, "games": list_of(read_variant)}
 
 
 def read_table(document: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> TableSetup:

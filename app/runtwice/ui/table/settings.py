@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.rule_set import RuleSet
 from runtwice.formats.input.rule_file import built_in, built_in_names
@@ -10,6 +11,10 @@ from runtwice.formats.input.table_file import TableSetup, variant_of, with_varia
 from runtwice.ui.table.draft.model import Draft, keep
 from runtwice.ui.table.ledger_client import RoomFacts
 from runtwice.ui.table.storage import DraftStorage, with_dealer
+
+
+def before_any_setup() -> TableSetup:
+    return TableSetup(Hand(rules=built_in(), currency="$"))
 
 
 class TableSettings:
@@ -28,6 +33,9 @@ class TableSettings:
 
     def change(self, setup: TableSetup) -> None:
         self.is_new = False
+        if with_dealer(self.setup, "") == before_any_setup() and not self.setup.games:  # nobody chose its game
+            chosen = (each for each in self.habits.games if each != variant_of(self.setup.hand))
+            self.habits = replace(self.habits, games=tuple(chosen))
         self.setup, self.habits = setup, self.habits.after(setup.hand)
         self._storage.save_setup(setup)
         self._storage.save_habits(self.habits)

@@ -13,11 +13,9 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from runtwice.background import ignore
 from runtwice.core.cards import DECK
 from runtwice.core.games import Game
-from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.ranking import best_high
-from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.input.table_file import TableSetup, read_table_file
 from runtwice.output.terms import dotted
 from runtwice.paths import data_folder
@@ -25,7 +23,7 @@ from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.tasks import AfterPaint
 from runtwice.ui.table.forms import rule_change_form
 from runtwice.ui.table.ledger_client import LedgerClient
-from runtwice.ui.table.settings import with_rules
+from runtwice.ui.table.settings import before_any_setup, with_rules
 from runtwice.ui.table.storage import DraftStorage, from_file
 from runtwice.ui.table.window import MakeFloor, TableWindow
 
@@ -43,7 +41,7 @@ def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) ->
     if table_file:
         wanted, habits = from_file(read_table_file(table_file, client.saved_rules), remembered, storage.load_habits())
         storage.save_habits(habits)
-    setup = wanted or TableSetup(Hand(rules=built_in(), currency="$"))
+    setup = wanted or before_any_setup()
     if remembered and not _change_rules_unsigned(client, remembered, setup):
         setup = with_rules(setup, remembered.hand.rules)
     if table_file:
