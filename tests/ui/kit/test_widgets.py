@@ -1,13 +1,18 @@
 import threading
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontInfo
-from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QScrollArea, QWidget
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.output.form import Ask, Field, Form, Remark
+from runtwice.output.text import Tone
 from runtwice.paths import data_folder
 from runtwice.ui.kit.widgets.app import catalogue, make_app
-from runtwice.ui.kit.widgets.basics import button, label
+from runtwice.ui.kit.widgets.basics import Banner, button, label
+from runtwice.ui.kit.widgets.dialogs import Dialog
+from runtwice.ui.kit.widgets.forms import FormDialog
 from runtwice.ui.kit.widgets.inputs import number_pad
 from runtwice.ui.kit.widgets.tasks import Task, with_progress
 
@@ -66,3 +71,46 @@ def test_cancel_stops_the_work_and_nothing_is_called_back(qtbot):
     with qtbot.waitSignal(task.ended, timeout=WAIT):
         owner.findChild(QDialog).reject()
     assert heard == []
+
+
+def opened(qtbot, fields, why, **how):
+    def refuse(_answers):
+        raise RunTwiceError("bad-value", why)
+
+    make_app()
+    qtbot.addWidget(window := QWidget())
+    window.resize(1024, 600)
+    window.show()
+    intro = "This computer remembers both, in a file that only this account can read."
+    form = FormDialog(window, Form("Open", fields, "Open it", refuse, intro, send=print), **how)
+    qtbot.wait(20)
+    return window, form
+
+
+@pytest.mark.parametrize("shows_letters", [True, False])
+def test_the_keys_stay_under_the_finger_as_an_error_comes_and_goes(qtbot, shows_letters):
+    fields = [Field("name", "Name"), Field("pin", "PIN", Ask.PIN)]
+    _window, form = opened(qtbot, fields, "Not the same.", shows_letters=shows_letters)
+    key, places = form.findChild(QPushButton, "letter-1" if shows_letters else "digit-1"), set()
+    for press in (form.go, key, key):
+        places.add(key.mapToGlobal(key.rect().center()).toTuple())
+        press.click()
+        qtbot.wait(20)
+    assert len(places) == 1 and not form.problem.text()
+
+
+def test_a_form_grows_by_all_of_a_long_error(qtbot):
+    fields = [Field("room", "Address"), Field("password", "Password", Ask.PASSWORD)]
+    _window, form = opened(qtbot, fields, "The server refused the name or the password. " * 3)
+    form.go.click()
+    qtbot.wait(20)
+    assert form.findChild(QScrollArea).verticalScrollBar().maximum() == 0
+
+
+def test_a_dialog_grows_with_a_banner_that_speaks_after_it_opened(qtbot):
+    make_app()
+    qtbot.addWidget(box := Dialog(None, "The code"))
+    box.present(banner := Banner())
+    banner.say(Remark("This code works only on the server itself. " * 5, Tone.WARN))
+    qtbot.wait(20)
+    assert banner.height() >= banner.heightForWidth(banner.width())

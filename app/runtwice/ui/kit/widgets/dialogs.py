@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
 
 from runtwice.core.language import _
@@ -32,6 +32,15 @@ class Dialog(QDialog):
             self._magnify()
         _open.add(self)
         self.open()
+
+    def event(self, event: QEvent) -> bool:
+        """Grows with words that wrap. Qt's own least size allows them only one line."""
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self._make_room()
+        return super().event(event)
+
+    def _make_room(self) -> None:
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def ok_button(self, words: str = "") -> QPushButton:
         made = button(words or _("OK"), self.accept, "primary")

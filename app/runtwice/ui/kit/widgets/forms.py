@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 from shiboken6 import isValid
 
@@ -147,6 +147,7 @@ class FormDialog(Dialog):
         self._scrolling = Scrolling(self._content)
         self._scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._pad = _PAD if (self._pins or self._amounts) and not self.shows_letters else QSize(0, 0)
+        self._is_placed = False
         self._lay_out()
         self._show_remark()
         self._view.focus()
@@ -182,10 +183,10 @@ class FormDialog(Dialog):
 
     def _show_remark(self) -> None:
         self.problem.say(self._form.remark_on(self._view.answers))
-        self._fit()
+        self._make_room()
 
-    def _fit(self) -> None:
-        """Grows to show the whole form, as far as the window behind it allows."""
+    def _make_room(self) -> None:
+        """Grows to show the whole form, as far as the window behind it allows. Its keys stay under the finger."""
         behind, pad, trim = (self.parentWidget() or self).window(), self._pad, _TRIM * self.scale
         while isinstance(behind, Dialog) and (further := behind.parentWidget()):
             behind = further.window()
@@ -194,10 +195,18 @@ class FormDialog(Dialog):
         width = min(width, max(behind.width(), self.minimumSizeHint().width()))
         inside = width - trim.width()
         self._view.updateGeometry()  # a field may just have come or gone
-        form = max(self._view.sizeHint().height(), self._content.heightForWidth(inside - pad.width()), pad.height())
+        # Room for a scroll bar too, or one that shows for a moment makes the words wrap, and then has to stay.
+        beside = pad.width() + self._scrolling.verticalScrollBar().sizeHint().width()
+        form = max(self._view.sizeHint().height(), self._content.heightForWidth(inside - beside), pad.height())
         problem = self.problem.heightForWidth(inside) + round(12 * self.scale) if self.problem.text() else 0
-        self.resize(width, min(form + problem + trim.height() + letters.height(), behind.height() - 30))
-        self.move(behind.geometry().center() - self.rect().center())
+        height = min(form + problem + trim.height() + letters.height(), behind.height() - 30)
+        box, room = QRect(0, 0, width, max(height, self.minimumSizeHint().height())), behind.geometry()
+        box.moveCenter(room.center())
+        if self._is_placed:
+            top = self.geometry().top() + (self.height() - box.height() if self.shows_letters else 0)
+            box.moveTo(self.geometry().left(), max(room.top(), min(top, room.bottom() - box.height())))
+        self._is_placed = True
+        self.setGeometry(box)
 
     def _submit(self) -> None:
         form, answers = self._form, self._view.answers
@@ -237,7 +246,7 @@ class FormDialog(Dialog):
         if (where := error.problems[0].where.partition("[")[0]).endswith("pin"):
             self._clear_pins()
         self.problem.say_error(error, self._form.fields)
-        self._fit()
+        self._make_room()
         self._view.focus()
         self._view.focus(where)
         if focused := self.focusWidget():
