@@ -7,6 +7,7 @@ from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor
 from runtwice.features.room.joining import enrol_table, join_room, set_up_room
 from runtwice.features.room.maintenance import Maintenance, Pace
+from runtwice.features.room.podium import look, look_at_calls
 from runtwice.features.room.sync import sync_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ui.floor.widgets.sign_in import ConnectingWindow
@@ -67,6 +68,13 @@ def test_a_tap_on_a_call_survives_another_tables_hand_arriving_under_the_finger(
     sync_table(other)
     until(lambda: calls.rows[0].key.record is not first_read)
     assert pressed.isValid()
+
+
+def test_a_call_from_a_table_that_joined_since_the_last_look_has_its_name(room, enrolled):
+    last = look(room)
+    call_floor(table := enrolled("Table 2"), two_pots())
+    sync_table(table)
+    assert [each.table for each in look_at_calls(room, last).calls] == ["Table 2"]
 
 
 def test_a_call_rings_until_it_is_answered_also_while_the_view_is_locked(podium, room, table, monkeypatch):

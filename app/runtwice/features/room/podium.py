@@ -98,7 +98,9 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
 def look_at_calls(room: Ledger, last: Podium) -> Podium:
     """The last look with its calls brought up to date, which is far quicker than a new one."""
     with room.reading() as tx:
-        return replace(last, calls=waiting_calls(tx, last.tables), now=roster.server_time(tx), mark=None)
+        calls, now = waiting_calls(tx, last.tables), roster.server_time(tx)
+    is_from_a_new_table = any(each.role and not each.table for each in calls)
+    return look(room) if is_from_a_new_table else replace(last, calls=calls, now=now, mark=None)
 
 
 def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
