@@ -209,5 +209,6 @@ def test_a_table_is_set_up_by_command_and_what_is_not_given_stays(room, room_url
     assert "1 to 12 games" in run(*set_table, "--rules", "house").output
     answer(*set_table, "--game", "1/2 NL Hold'em", "--game", "1/2 pot-limit omaha", "--currency", "€", "--name", "Mix")
     answer(*set_table, "--seats", "6")
+    assert "would be read as part of an amount" in run(*set_table, "--currency", "5").output
     set_up = answer("room", "tables", "--room", room_url)["set_up"]
     assert (set_up["name"], set_up["seats"], set_up["currency"], len(set_up["games"])) == ("Mix", 6, "€", 2)

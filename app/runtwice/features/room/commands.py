@@ -35,7 +35,7 @@ from runtwice.features.room.tables import TableState, plan_of, set_up_table, tab
 from runtwice.features.room.words import plan_in_words
 from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.fields import list_of
-from runtwice.formats.input.hand_file import HAND_KEYS
+from runtwice.formats.input.hand_file import GIVEN_KEYS
 from runtwice.formats.input.rule_file import DEFAULT_RULES
 from runtwice.formats.input.table_file import read_variant
 from runtwice.formats.stored.result import write_problems
@@ -198,7 +198,7 @@ def retire(ledger: Ledger, by: Signer | None, name: str, lost: bool) -> Output:
 
 @_on_the_room(
     f'"Table 1" --rules house {_MANAGER}',
-    reads={key: HAND_KEYS[key] for key in ("currency", "unit", "kind")} | {"games": list_of(read_variant)},
+    reads={key: GIVEN_KEYS[key] for key in ("currency", "unit", "kind")} | {"games": list_of(read_variant)},
     by_help="The supervisor who signs, once the room has staff.",
 )
 @click.option("--name", help="What its screen and its hands call it.")

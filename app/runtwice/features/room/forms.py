@@ -33,7 +33,7 @@ from runtwice.features.room.words import games_in_words, wait_in_words
 from runtwice.features.rules.actions import rule_sets
 from runtwice.features.session import Session
 from runtwice.formats.input import fields as game_names
-from runtwice.formats.input.hand_file import HAND_KEYS
+from runtwice.formats.input.hand_file import GIVEN_KEYS
 from runtwice.formats.input.rule_file import DEFAULT_RULES
 from runtwice.formats.input.table_file import Variant
 from runtwice.ledger.sync.roster import RoomTable
@@ -337,7 +337,7 @@ def _plan_in(answers: Answers) -> TablePlan:
         tuple(map(variant, range(1, int(answers["games"]) + 1))),
         answers["rules"],
         int(answers["seats"]),
-        answers.read("currency", HAND_KEYS["currency"]),
+        answers.read("currency", GIVEN_KEYS["currency"]),
         answers.amount("unit"),
         Kind(answers["kind"]),
         bool(answers["time_raked"]),
