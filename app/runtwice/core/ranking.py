@@ -166,11 +166,7 @@ def with_kicker(name: str, five: Sequence[Card], rivals: Iterable[Sequence[Card]
         return name
     is_flush = len({card.suit for card in five}) == 1
     words = _("{hand}, and the {rank} decides") if is_flush else _("{hand}, {rank} kicker")
-    return words.format(hand=name, rank=rank_name(kicker))
-
-
-def rank_name(card: Card) -> str:
-    return _rank_names(card.rank)[0]
+    return words.format(hand=name, rank=_rank_names(kicker.rank)[0])
 
 
 def low_name(cards: Sequence[Card]) -> str:

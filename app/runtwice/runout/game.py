@@ -224,19 +224,6 @@ class GameView(Struct, frozen=True):
         """How many runouts of this deal follow the one on show."""
         return self.runouts_in_a_deal - self.runout_of_the_deal
 
-    @property
-    def kicker(self) -> Card | None:
-        """The winner's card that beat the nearest hand of the same name, if there was one."""
-        if not self.winners:
-            return None
-        best = self.winners[0]
-        rivals = (player.five for player in self.players if player.called == best.called and not player.won)
-        beaten_by = (
-            next((own for own, other in zip(best.five, five, strict=False) if own.rank != other.rank), None)
-            for five in rivals
-        )
-        return max(filter(None, beaten_by), key=best.five.index, default=None)
-
     def before_the_river(self, board_cards: int) -> "GameView":
         """Gives this showdown part of the way through its reveal: the hands are up, and nobody has won yet."""
         players = tuple(replace(p, score=p.score - p.won, five=(), called="", won=False) for p in self.players)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from runtwice.core.language import _, listed, ngettext, sentence
-from runtwice.core.ranking import rank_name
+from runtwice.core.ranking import with_kicker
 from runtwice.output.notes import Announcement
 from runtwice.output.text import Tone
 from runtwice.runout.game import FEWEST_PLAYERS, GameView, Phase, PlayerView
@@ -42,11 +42,8 @@ def rankings() -> list[tuple[str, str]]:
 
 def winning_hand(view: GameView) -> str:
     best = view.winners[0]
-    if (kicker := view.kicker) is None:
-        return sentence(best.called)
-    is_flush = len({card.suit for card in best.five}) == 1
-    words = _("{hand}, and the {rank} decides") if is_flush else _("{hand}, {rank} kicker")
-    return sentence(words.format(hand=best.called, rank=rank_name(kicker)))
+    rivals = (player.five for player in view.players if player.called == best.called and not player.won)
+    return sentence(with_kicker(best.called, best.five, rivals))
 
 
 def names(players: Iterable[PlayerView]) -> str:
