@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets import fitting
+from runtwice.ui.kit.widgets.canvas import _Painted
 from runtwice.ui.kit.widgets.fitting import FittedLabel
 
 MAY_BE_CUT = ("set-up-table", "dealer", "game")  # a tap on any of them shows it all
@@ -24,10 +25,11 @@ def settled(dealer):
 
 
 def painted(widget):
-    """What a widget on a canvas paints, as it was fitted to its room, and at what size."""
+    """What a widget on a canvas paints, as it was fitted to its room, and at what size. No kept picture is used."""
     words, fit = [], fitting.fitted
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(fitting, "fitted", lambda *given: words.append(fit(*given)) or fit(*given))
+        patch.setattr(_Painted, "_kept_picture", lambda own, _drawing: fitting.picture_for(own.widget, own._draw))
         widget.grab()
     return words
 
