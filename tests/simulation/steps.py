@@ -139,7 +139,8 @@ def count(room, here):
 
 @step(3, TABLE, _STALE)
 def put_a_slip_right(room, here):
-    hand = room.hand_at(here, lambda record: len(record.payments) == 1 and record.counts).hand
+    """A mutated hand may carry rules under which it is rightly refused."""
+    hand = room.hand_at(here, lambda each: len(each.payments) == 1 and each.counts and not _is_mutated(room, each)).hand
     put_right(here.ledger, _with_other_winners(hand), "Dealer 1")
 
 

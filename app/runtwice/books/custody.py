@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from runtwice.books import payloads
 from runtwice.books.debts import HOUSE, Debt, DebtState, stored_amounts
 from runtwice.books.entry import Entry
@@ -13,6 +15,8 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.result import StoredResult
 from runtwice.formats.stored.values import cents, optional_cents
 
+_MOVES = payloads.Reversal, payloads.DisputeAdvanced, payloads.Released, payloads.DebtMarked
+
 
 class HeldChips(NamedTuple):
     """Chips in a supervisor's keeping."""
@@ -21,7 +25,7 @@ class HeldChips(NamedTuple):
     amount: Cents
     seat: int | None  # whose they are as the hand stands, which may be the house. None until the hand is paid
     pot: int | None = None
-    traced: bool = True  # the hold said where they came from. If not, they are whichever turn out to be in dispute
+    traced: bool = True  # it is known where they came from. If not, they are whichever turn out to be in dispute
 
 
 class Release(NamedTuple):
@@ -58,10 +62,33 @@ def by_seat(held: Iterable[HeldChips]) -> dict[int | None, Cents]:
     return {seat: amount for seat, amount in amounts.items() if amount}
 
 
-class Custody:
-    """A hand's holds and debts, from its entries in order. Only the payments in `lineage` say whose chips are."""
+def is_move(entry: Entry) -> bool:
+    """Whether it is of a kind that holds, hands over or reassigns chips."""
+    return isinstance(entry.payload, _MOVES)
 
-    def __init__(self, entries: Iterable[Entry], lineage: Container[str]) -> None:
+
+def as_written_after(earlier: Iterable[Entry], new: Entry) -> Entry:
+    """A new entry, which lists the earlier moves if it is a move or a review."""
+    if is_move(new) or isinstance(new.payload, payloads.Review):
+        return replace(new, follows=tuple(each.id for each in earlier if is_move(each)))
+    return new
+
+
+def missed(entry: Entry, earlier: Entry) -> bool:
+    """Whether an entry was written unaware of an earlier move. Version 0.2.0 listed none, and saw only its own."""
+    if entry.follows is None:
+        return earlier.follows is not None and is_move(earlier)
+    return is_move(earlier) and earlier.id not in entry.follows
+
+
+class Custody:
+    """A hand's holds and debts, from its entries in order. Only the payments in `lineage` say whose chips are.
+
+    A supervisor who had missed another station's move still did what their own screen said. So `views` has, by the id
+    of each such entry, the custody that its writer then had, and what it did there is done here.
+    """
+
+    def __init__(self, entries: Iterable[Entry], lineage: Container[str], views: "Mapping[str, Custody]") -> None:
         self.held: list[HeldChips] = []
         self.releases: list[Release] = []
         self.payments: list[DebtPayment] = []
@@ -69,7 +96,11 @@ class Custody:
         self.overlap = False  # a debt was worked out as if nothing were held, and nobody has reviewed that
         self._standing = ""  # the id of the payment that stands
         self._result: StoredResult | None = None
+        self._last_hold: Counter[int | None] = Counter()  # whose chips it took
+        self._reassigned: Counter[int] = Counter()  # how much more is held for each seat than was taken from it
+        self._assumed: Counter[int] = Counter()  # the same, as the payment that stands had it
         for entry in entries:
+            view = views.get(entry.id)
             match said := entry.payload:
                 case payloads.Settled() | payloads.Counted() | payloads.Correction() | payloads.Void():
                     if isinstance(said, payloads.Correction):
@@ -78,8 +109,11 @@ class Custody:
                             self._note_payment(entry, entry.id, number, debt.marked(DebtState.OUTSTANDING), debt)
                     if entry.id in lineage:
                         self._pay(entry, said)
+                        self._assumed = (view or self)._reassigned.copy()
                 case payloads.NoHand():
                     self._standing = self._standing or entry.id  # like a void, it has no winners
+                case payloads.DisputeAdvanced() | payloads.Released() if view:
+                    self._do_as(view, entry, said)
                 case payloads.DisputeAdvanced():
                     self._advance(entry, said)
                 case payloads.Released():
@@ -92,7 +126,7 @@ class Custody:
     @classmethod
     def once_pushed(cls, held: Iterable[HeldChips], result: StoredResult) -> list[HeldChips]:
         """Whose these chips will be, if the hand is recorded with this result."""
-        custody = cls((), ())
+        custody = cls((), (), {})
         custody.held, custody._result = list(held), result
         custody._push()
         return custody.held
@@ -101,6 +135,13 @@ class Custody:
     def debts(self) -> tuple[Debt, ...]:
         """The debts of the correction that stands, which take in whatever earlier ones left outstanding."""
         return self.debts_by_entry.get(self._standing, ())
+
+    @property
+    def unforeseen(self) -> Counter[int]:
+        """How much more went to each seat, or is held for it, than the payment that stands supposed."""
+        more = self._reassigned.copy()
+        more.subtract(self._assumed)
+        return more
 
     @property
     def every_debt(self) -> list[Debt]:
@@ -144,6 +185,30 @@ class Custody:
         returned = {each.seat: cents(each.returned) for each in self._result.seats} if self._result else {}
         return any(-self.with_seat(seat) > returned.get(seat, 0) for seat in self.held_and_owed)
 
+    def _do_as(self, view: "Custody", entry: Entry, said: payloads.DisputeAdvanced | payloads.Released) -> None:
+        if view.releases and (release := view.releases[-1]).entry.id == entry.id:
+            for seat, amount in release.to.items():
+                if seat is not None:
+                    self._give_back(view, said.dispute, seat, amount)
+            self._give(entry, said.dispute, release.to.items())
+        elif isinstance(said, payloads.DisputeAdvanced) and said.stage is DisputeStage.HELD:
+            # Both stations may have entered the same hold, so it comes to no more than this one says.
+            most = cents(said.held or "0") - sum(each.amount for each in self.held_in(said.dispute))
+            for seat, amount in view._last_hold.items():
+                if (part := min(amount, most)) > 0:
+                    self.held.append(view.held[-1]._replace(amount=part, seat=seat))
+                    most -= part
+            self._assign()
+
+    def _give_back(self, view: "Custody", dispute: str, seat: int, amount: Cents) -> None:
+        """Makes these chips the seat's, as far as only a correction that one side missed had made them another's."""
+        for other in sorted({*self._reassigned, *view._reassigned}):
+            lacking = amount - by_seat(self.held_in(dispute)).get(seat, 0)
+            owed, spare = (view._reassigned[each] - self._reassigned[each] for each in (seat, other))
+            for chips in self._take(dispute, max(0, min(lacking, owed, -spare)), other):
+                self.held.append(chips._replace(seat=seat))
+                self._reassigned.update({seat: chips.amount, other: -chips.amount})
+
     def _pay(self, entry: Entry, paid: payloads.MoneyPayload) -> None:
         self._standing, self._result, self.overlap = entry.id, paid.result, False
         if isinstance(paid, payloads.Correction):
@@ -166,6 +231,8 @@ class Custody:
             self.overlap = True  # the hold was changed at another station meanwhile
             return
         traced = all(each.traced for each in old)
+        self._reassigned.update(held_for)
+        self._reassigned.subtract({seat: amount for seat, amount in by_seat(old).items() if seat is not None})
         self.held = [each for each in self.held if each not in old]
         self.held += [HeldChips(dispute, amount, seat, None, traced) for seat, amount in held_for.items()]
 
@@ -175,23 +242,29 @@ class Custody:
             more = cents(step.held or "0") - so_far
         else:
             more = 0 if step.keeps_held or step.stage is DisputeStage.APPEALED else -so_far
+        self._last_hold = Counter()
         if more > 0:
+            before = Counter(by_seat(self.held))
             self.held.append(HeldChips(step.dispute, more, step.seat, step.pot, bool(step.seat or step.pot)))
             self._assign()
+            self._last_hold = Counter(by_seat(self.held)) - before
             self.overlap = self.overlap or self._counts_chips_twice
         elif more < 0:
             self._hand_over(entry, step.dispute, by_seat(self._take(step.dispute, -more)))
 
     def _release(self, entry: Entry, dispute: str, to: Mapping[int, Cents]) -> None:
+        if to:
+            return self._give(entry, dispute, to.items())
+        # They go back to the pot. If another station has pushed that meanwhile, they go to its winners.
+        own = self.held_in(dispute)
+        chips = [each for each in own if each.seat is None] or (own if entry.follows is not None else [])
+        self.held = [each for each in self.held if each not in chips]
+        return self._hand_over(entry, dispute, by_seat(chips))
+
+    def _give(self, entry: Entry, dispute: str, to: Iterable[tuple[int | None, Cents]]) -> None:
         """Hands over no more than is held, though two stations that were apart may each have released it."""
-        given: dict[int | None, Cents] = {}
-        if not to:
-            nobodys = [each for each in self.held_in(dispute) if each.seat is None]
-            self.held, given = [each for each in self.held if each not in nobodys], by_seat(nobodys)
-        for seat, amount in to.items():
-            taken = self._take(dispute, amount, None if self._is_void else seat)
-            given[seat] = sum(each.amount for each in taken)
-        self._hand_over(entry, dispute, given)
+        taken = {seat: self._take(dispute, amount, None if self._is_void else seat) for seat, amount in to}
+        self._hand_over(entry, dispute, {seat: sum(each.amount for each in some) for seat, some in taken.items()})
 
     def _hand_over(self, entry: Entry, dispute: str, to: Mapping[int | None, Cents]) -> None:
         if given := {seat: amount for seat, amount in to.items() if amount}:
@@ -227,6 +300,8 @@ class Custody:
                         left -= part
             if left:
                 self.held.append(chips._replace(amount=left))
+        if latest and not any(self.at_the_table(award.seat) > 0 for award in latest):
+            self.held = [each._replace(traced=True) for each in self.held]  # all is held, so each seat's own are
 
     def _mark(self, entry: Entry, marked: payloads.DebtMarked) -> None:
         if marked.correction not in self.debts_by_entry:

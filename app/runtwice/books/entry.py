@@ -51,7 +51,7 @@ class Entry(Envelope, frozen=True):
     digest: str = ""  # of the stored bytes, so not among them
     unsigned: bool = False  # it takes a signature, and has only a name, because its ledger had no staff
     moves_house_money: bool = False
-    # On an entry that moves chips after the push, and on a review: the ids of all the moves that its writer had.
+    # On a review, and on a kind that can move chips after the push: the ids of all such moves that its writer had.
     follows: tuple[str, ...] | None = None
 
     @property

@@ -1,7 +1,7 @@
 """The journal: what each entry moved, on the day that it was entered. It only grows, as the ledger does."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from runtwice.books.accounts import Account, Posting
 from runtwice.books.close import ByAccount, DroppedEntry, EntryLine, ExceptionKind, Figures, StoredPosting
 from runtwice.books.entry import RUNTWICE, Entry, Placed
 from runtwice.books.postings import Exceptional, exceptions_in, postings_between
-from runtwice.books.record import HandRecord, Status, moves_among, record_of
+from runtwice.books.record import HandRecord, Status
 from runtwice.books.signatures import signatures_on
 from runtwice.core.money import decimal
 from runtwice.formats.stored.values import cents
@@ -106,17 +106,6 @@ def reason_and_second(entry: Entry) -> tuple[str, str]:
         case payloads.Unpaid() | payloads.Released() | payloads.DisputeAdvanced():
             return said.note, ""
     return "", ""
-
-
-def marked_by_what_it_moves(entry: Entry, earlier: Sequence[Entry]) -> Entry:
-    """A new entry, with `follows` and `moves_house_money` filled in from what it does to its hand's books."""
-    said = None
-    if any(isinstance(each.payload, payloads.MoneyPayload | payloads.DisputeOpened) for each in earlier):
-        said = journal_entry(entry, record_of(earlier), record_of([*earlier, entry]))
-    if (said and said.is_adjustment) or isinstance(entry.payload, payloads.Review):
-        follows = tuple(each.id for each in moves_among(earlier))
-        return msgspec.structs.replace(entry, follows=follows, moves_house_money=moves_house_money(said))
-    return entry
 
 
 def moves_house_money(entry: JournalEntry | None) -> bool:

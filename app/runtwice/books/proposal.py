@@ -58,7 +58,7 @@ def either_side(record: HandRecord, entry: Entry) -> tuple[HandFigures, HandFigu
     def version(statement: Statement, entries: Iterable[Entry]) -> HandFigures:
         if statement not in record.payments or statement.result is None:
             return HandFigures(statement.hand)
-        custody = Custody(entries, [each.entry.id for each in record.lineage(statement)])
+        custody = Custody(entries, [each.entry.id for each in record.lineage(statement)], record.views)
         return HandFigures(statement.hand, statement.result, record.pushed_by(statement), custody.held)
 
     return version(old, record.entries[:place]), version(new, record.entries[: place + 1])

@@ -1,5 +1,6 @@
 """All that the ledger knows of one hand, read from its entries."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property
@@ -9,8 +10,8 @@ from typing import NamedTuple, TypedDict, assert_never
 import msgspec
 
 from runtwice.books import payloads
-from runtwice.books.custody import Custody
-from runtwice.books.debts import stored_amounts
+from runtwice.books.custody import Custody, is_move, missed
+from runtwice.books.debts import HOUSE, stored_amounts
 from runtwice.books.disputes import Dispute, disputes_in
 from runtwice.books.entry import Entry, in_order
 from runtwice.books.erasure import erased_seats, withheld
@@ -147,7 +148,7 @@ class HandRecord:
     What an erasure withholds is in no record, so nothing that reads one can show it.
     """
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], known_views: dict[str, Custody] | None = None) -> None:
         sealed = in_order(entries)
         self.entries = withheld(sealed)
         # Nearly every hand has no erasure, and `withheld` then gives back the same list.
@@ -168,6 +169,7 @@ class HandRecord:
         self.status = _status_after(self.current.payload)
         if self.status is Status.AGREED and any(isinstance(e.payload, payloads.FloorCall) for e in self.statements):
             self.status = Status.FLOOR_CALL  # the players may answer while the floor is on its way
+        self.views = _writers_views(self.entries, {} if known_views is None else known_views)
         self.custody = self.custody_under(self.current)
         self.debts, self.debts_by_entry = self.custody.debts, self.custody.debts_by_entry
         self.disputes = disputes_in(self.entries, self.custody.held)
@@ -191,8 +193,8 @@ class HandRecord:
             debts_miss_one = reversals and isinstance(self.current.payload, payloads.Correction)
             return not debts_miss_one and any(isinstance(each, payloads.Review) for each in later)
 
-        moves = moves_among(self.entries)
-        apart = [(one, other) for one, other in combinations(moves, 2) if one.id not in (other.follows or ())]
+        moves = list(filter(is_move, self.entries))
+        apart = [(one, other) for one, other in combinations(moves, 2) if missed(other, one)]
         ids = {each.id for pair in apart if not is_dealt_with(*pair) for each in pair}
         return [each for each in moves if each.id in ids]
 
@@ -216,11 +218,12 @@ class HandRecord:
 
     def custody_under(self, standing: Statement, *later: Entry) -> Custody:
         """The holds and debts if this version of the hand stands, and these `later` entries are added."""
-        return Custody([*self.entries, *later], [each.entry.id for each in self.lineage(standing)])
+        return Custody([*self.entries, *later], [each.entry.id for each in self.lineage(standing)], self.views)
 
     def custody_after(self, step: payloads.DisputeAdvanced) -> Custody:
         """The holds and debts as they would be after this step in a dispute."""
-        return self.custody_under(self.current, msgspec.structs.replace(self.entries[-1], payload=step))
+        new = msgspec.structs.replace(self.entries[-1], id="", payload=step)
+        return self.custody_under(self.current, new)
 
     def payout_before(self, dispute: Dispute) -> Result | None:
         """The payout that was corrected over this dispute, if there was one and it differs from today's."""
@@ -307,7 +310,11 @@ class HandRecord:
 
     def pushed_by(self, statement: Statement) -> dict[int, Cents]:
         if isinstance(statement.payload, payloads.Correction):
-            return stored_amounts(statement.payload.pushed)
+            pushed = Counter(stored_amounts(statement.payload.pushed))
+            if statement in self.rivals:
+                custody = self.custody if statement is self.current else self.custody_under(statement)
+                pushed.update({seat: more for seat, more in custody.unforeseen.items() if more and seat != HOUSE})
+            return dict(pushed)
         moved = statement if isinstance(statement.payload, payloads.Counted) else self.at_the_table
         return moved.payload.result.pushes if moved and moved.payload.result else {}
 
@@ -326,8 +333,7 @@ class HandRecord:
         waiting: list[Entry] = []
         for entry in self.entries:
             if isinstance(entry.payload, payloads.Review):
-                # What another station wrote meanwhile may sort before the review.
-                waiting = [each for each in moves_among(waiting) if each.id not in (entry.follows or ())]
+                waiting = [each for each in waiting if missed(entry, each)]
             elif entry.moves_house_money:
                 waiting.append(entry)
         return waiting
@@ -363,9 +369,15 @@ class HandRecord:
         return tuple(concern for concern, holds in applies.items() if holds)
 
 
-def moves_among(entries: Iterable[Entry]) -> list[Entry]:
-    """The entries that hold, hand over or reassign chips after the push. Version 0.2.0 did not mark its own."""
-    return [each for each in entries if each.follows is not None and not isinstance(each.payload, payloads.Review)]
+def _writers_views(entries: Sequence[Entry], known: dict[str, Custody]) -> dict[str, Custody]:
+    """By the id of each move that missed another, the custody that its writer had. `known` saves making one twice."""
+    views = {}
+    for place, entry in enumerate(entries):
+        if is_move(entry) and any(missed(entry, each) for each in entries[:place]):
+            seen = [*(each for each in entries[:place] if not missed(entry, each)), entry]
+            if any(isinstance(each.payload, StatementPayload) for each in seen):
+                views[entry.id] = known[entry.id] = known.get(entry.id) or HandRecord(seen, known).custody
+    return views
 
 
 def _status_after(payload: StatementPayload) -> Status:

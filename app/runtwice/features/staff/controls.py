@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from runtwice.books.controls import ANY_AMOUNT, under_review
-from runtwice.books.payloads import HandPayload
+from runtwice.books.payloads import Correction, HandPayload
 from runtwice.books.proposal import refuse_to_pay_out
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
@@ -29,7 +29,8 @@ class HandAction:
     def add(self, payload: HandPayload, supersedes: str | None = None) -> HandRecord:
         """A supervisor's entry takes the hand off the list for review, but never one that they may not review."""
         before, after = self.record, add_to(self.tx, self.record, payload, self.by.name, supersedes)
-        if after.held < before.held:
+        pays_a_debt = isinstance(payload, Correction) and len(after.custody.payments) > len(before.custody.payments)
+        if after.held < before.held or pays_a_debt:
             refuse_to_pay_out(after)
         cleared = {Concern.OVERRIDE, Concern.FLAGGED} & {*before.concerns} - {*after.concerns}
         if cleared and is_own_ruling(self.tx, self.by, under_review(before), Role.SUPERVISOR):

@@ -13,6 +13,7 @@ import msgspec
 from sqlalchemy import Connection, Select, bindparam, select
 
 from runtwice.books.admission import Admission, Ground
+from runtwice.books.custody import as_written_after
 from runtwice.books.entry import (
     RUNTWICE,
     Entry,
@@ -27,7 +28,7 @@ from runtwice.books.entry import (
     unseal,
 )
 from runtwice.books.erasure import withheld_in_the_room
-from runtwice.books.journal import marked_by_what_it_moves
+from runtwice.books.journal import journal_entry, moves_house_money
 from runtwice.books.listing import ERASED
 from runtwice.books.payloads import (
     Arrival,
@@ -36,6 +37,7 @@ from runtwice.books.payloads import (
     Excused,
     FilingPayload,
     KnownPayload,
+    MoneyPayload,
     Payload,
     StaffChange,
 )
@@ -94,7 +96,7 @@ def append(
         time=datetime.now(UTC),
         payload=payload,
     )
-    new = _marked(tx, earlier, new)
+    new = _marked(tx, earlier, as_written_after(earlier, new))
     if is_ruling:
         without_id = seal(msgspec.structs.replace(new, id=""))
         new = msgspec.structs.replace(new, id=_ruling_id(stations.ruling_keys(tx)[0], without_id))
@@ -122,9 +124,12 @@ def is_a_ruling_under(keys: Iterable[str], body: bytes) -> bool:
 
 
 def _marked(tx: Connection, earlier: list[Entry], entry: Entry) -> Entry:
-    """The entry, marked if it lacks a signature, whichever action wrote it."""
+    """The entry, marked if it lacks a signature or moves the house's money, whichever action wrote it."""
     unsigned = is_in_a_persons_name(entry) and not in_force(tx, StaffChange)
-    return msgspec.structs.replace(marked_by_what_it_moves(entry, earlier), unsigned=unsigned)
+    moves = False
+    if any(isinstance(each.payload, MoneyPayload) for each in earlier):
+        moves = moves_house_money(journal_entry(entry, record_of(earlier), record_of([*earlier, entry])))
+    return msgspec.structs.replace(entry, unsigned=unsigned, moves_house_money=moves)
 
 
 def admission(tx: Connection, *, has_forks: bool) -> Admission:
