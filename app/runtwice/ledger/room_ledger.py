@@ -1,6 +1,7 @@
 """The room's ledger, on PostgreSQL."""
 
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -15,9 +16,11 @@ from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger, Transaction, passing_over, soon
 from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.store.private import Safe
+from runtwice.ledger.store.sqlite import LOCKED
 from runtwice.ledger.sync import calls, intake, invitations
 from runtwice.paths import data_folder
 
+_IN_LINE = 3  # of a program's threads may wait at the server, which serves them in order
 _MIGRATION_LOCK = int.from_bytes(b"RunT")
 _TO_TAKE_IN = f"""SELECT ({intake.TO_TAKE_IN}),
     EXISTS (SELECT FROM invitations WHERE brought IS NOT NULL), ({intake.IS_AS_WRITTEN})"""
@@ -44,7 +47,8 @@ class RoomLedger(Ledger):
         # By the database's name alone, since one computer may reach the server by several addresses.
         safe = Safe(f"room {address.options.get('dbname', '')}")
         super().__init__(postgres.postgres_engine(address, patience), str(address), safe)
-        self.address = address
+        self.address, self._patience = address, patience
+        self._queue = threading.Semaphore(_IN_LINE)
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
@@ -92,7 +96,7 @@ class RoomLedger(Ledger):
             with self.connection() as connection:
                 worth_trying = intake.has_unreadable(connection)
             if worth_trying:  # this may be the newer version that they wait for
-                with self._turn("2s") as tx:
+                with self._turn(2) as tx:
                     intake.try_unreadable_again(tx)
 
     def _take_in(self) -> None:
@@ -112,19 +116,19 @@ class RoomLedger(Ledger):
         with self.connection() as connection:
             through, has_joins, is_as_written = connection.exec_driver_sql(_TO_TAKE_IN).one()
         if has_joins or not is_as_written:
-            with self._turn("2s") as tx:
+            with self._turn(2) as tx:
                 intake.notice_a_reload(tx)
                 invitations.record_joins(tx)
         while through:
-            with self._turn("2s") as tx:
+            with self._turn(2) as tx:
                 if not intake.take_in(tx, through, self._only):
                     return
 
     @contextmanager
-    def _turn(self, patience: str | None = None) -> Iterator[Transaction]:
+    def _turn(self, patience: int | None = None) -> Iterator[Transaction]:
         """Writers take turns, as in SQLite. So entries become visible in the order of their `position`."""
-        with self.connection() as connection:
-            wait = f"SET LOCAL lock_timeout = '{patience}';" if patience else ""
+        with self._place_in_line(patience or self._patience), self.connection() as connection:
+            wait = f"SET LOCAL lock_timeout = '{patience}s';" if patience else ""
             # A writer whose network drops must not keep its turn for ever.
             give_up = "SET LOCAL idle_in_transaction_session_timeout = '60s';"
             connection.exec_driver_sql(f"{wait} {give_up} LOCK TABLE local IN EXCLUSIVE MODE")
@@ -132,6 +136,16 @@ class RoomLedger(Ledger):
             yield connection
             calls.tell_of_rulings(connection, start)
             connection.commit()
+
+    @contextmanager
+    def _place_in_line(self, patience: float) -> Iterator[None]:
+        """Further writers wait here. At the server each would need a new connection, just when that is slowest."""
+        if not self._queue.acquire(timeout=patience):
+            raise RunTwiceError(*LOCKED, self.location)
+        try:
+            yield
+        finally:
+            self._queue.release()
 
     @contextmanager
     def migrating(self) -> Iterator[Transaction]:

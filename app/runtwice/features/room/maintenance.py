@@ -27,6 +27,7 @@ from runtwice.ledger.sync.calls import PODIUM
 from runtwice.ledger.sync.exchange import waiting_to_go
 
 _TICK = 1  # seconds between the podium's full looks, so a lost notification delays a call no longer than that
+_BREATH = 0.08  # seconds after a look at the calls. In a rush, a look and a repaint for each would slow the answers
 _BEAT = 3  # seconds between heartbeats. After five missed ones, the room takes its podium to be off
 log = logging.getLogger(__name__)
 
@@ -288,3 +289,4 @@ class PodiumWatch:
                     (left := next_tick - time.monotonic()) > 0 and line.notices(left) and not self._worker.is_stopping
                 ):
                     self._seen(last := look_at_calls(self._room, last))
+                    time.sleep(_BREATH)

@@ -230,7 +230,12 @@ def postgres_engine(address: Address, patience: float) -> Engine:
         return connection
 
     return create_engine(
-        "postgresql+psycopg://", creator=connect_patiently, pool_pre_ping=True, max_overflow=-1, hide_parameters=True
+        "postgresql+psycopg://",
+        creator=connect_patiently,
+        pool_pre_ping=True,
+        pool_use_lifo=True,
+        max_overflow=-1,
+        hide_parameters=True,
     )
 
 
