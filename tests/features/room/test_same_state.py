@@ -333,3 +333,17 @@ def test_a_table_whose_hands_came_by_import_is_not_in_step_until_it_has_claimed_
     assert problems(table, room) == ["stranded"]
     enrol_table(room, None, table, "Table 1")
     assert_they_agree(table, room)
+
+
+def test_what_a_copy_wrote_on_a_tables_hand_reaches_that_table_after_an_import(room, table, opened, tmp_path):
+    play(table, "hand")
+    sync_table(table)
+    copy_by_hand(table, tmp_path / "copy.db")
+    with (copy := opened("copy")).writing() as tx:
+        stations.start_station(tx)  # as when it notices that it is a copy
+    award(copy, "hand", 2)
+    play(copy, "its own")
+    export(copy, Format.JSON, tmp_path / "copy.jsonl")
+    import_ledger(room, tmp_path / "copy.jsonl")
+    assert_they_agree(table, room)
+    assert find_hand(table, "hand").corrections

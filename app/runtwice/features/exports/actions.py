@@ -222,6 +222,7 @@ def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progr
                 if not received.unmet:
                     if stations.is_room(tx):
                         stations.claim_ruling_chains(tx, exported.room_stations)
+                        stations.claim_stations_of_copies(tx, exported.table_stations)
                     return Imported(entries, received.added, received.set_aside)
                 # Some built on entries that never came. They are stored by now, so only a new start can set them aside.
                 attempt.rollback()

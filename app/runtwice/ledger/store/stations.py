@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Collection, Container, Iterable
 from typing import get_args
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, or_, select
 
 from runtwice.books.entry import base_of, code_of, extension_of
 from runtwice.books.payloads import KnownPayload
@@ -165,16 +165,35 @@ def ruling_keys(room: Connection) -> list[str]:
 
 def claim_ruling_chains(room: Connection, found: Iterable[str]) -> None:
     """Gives each ruling chain in `found` that is about one table's hands alone to that table, so that it goes down."""
-    for chain in set(found) - {*room.scalars(select(claims.c.station)), *authorities(room)}:
-        its_hands = select(entries.c.hand_id).where(entries.c.station.in_([chain, extension_of(chain)]))
-        if room.scalar(its_hands.where(entries.c.kind.in_(_PODIUM_ONLY)).limit(1).exists().select()):
+    for chain in _unclaimed(room, found):
+        for_the_podium = select(entries.c.id).where(_is_on(chain), entries.c.kind.in_(_PODIUM_ONLY))
+        if room.scalar(for_the_podium.exists().select()):
             continue
-        firsts = (
-            select(func.min(entries.c.position)).where(entries.c.hand_id.in_(its_hands)).group_by(entries.c.hand_id)
-        )
-        homes = room.scalars(select(entries.c.station).distinct().where(entries.c.position.in_(firsts))).all()
-        if len(roles := {owner_of(room, home) for home in homes}) == 1 and (role := roles.pop()):
+        if len(roles := _owners_of_its_hands(room, chain)) == 1 and (role := roles.pop()):
             room.execute(insert(claims), {"station": chain, "role": role, "is_desk": True})
+
+
+def claim_stations_of_copies(room: Connection, found: Iterable[str]) -> None:
+    """An imported station that wrote on one table's hands is a copy of that table, which must get what it wrote."""
+    for station in _unclaimed(room, found):
+        if len(roles := _owners_of_its_hands(room, station) - {None}) == 1:
+            room.execute(insert(claims), {"station": station, "role": roles.pop(), "is_desk": False})
+
+
+def _unclaimed(room: Connection, found: Iterable[str]) -> set[str]:
+    return set(found) - {*room.scalars(select(claims.c.station)), *authorities(room)}
+
+
+def _is_on(chain: str) -> ColumnElement[bool]:
+    return entries.c.station.in_([chain, extension_of(chain)])
+
+
+def _owners_of_its_hands(room: Connection, chain: str) -> set[str | None]:
+    """The roles of the tables at which the hands on this chain began. None stands for any other ledger."""
+    its_hands = select(entries.c.hand_id).where(_is_on(chain))
+    firsts = select(func.min(entries.c.position)).where(entries.c.hand_id.in_(its_hands)).group_by(entries.c.hand_id)
+    homes = room.scalars(select(entries.c.station).distinct().where(entries.c.position.in_(firsts))).all()
+    return {owner_of(room, home) for home in homes}
 
 
 def writes_on(tx: Connection, station: str) -> bool:
