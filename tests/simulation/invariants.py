@@ -40,7 +40,7 @@ def _is_withdrawn(hand_id, contents):
 
 def only_a_supervisor_takes_an_effect_away(room, computer):
     """A table drops an entry only once the room has it with no effect, and somebody has signed for that."""
-    there = room.podium.now
+    there = room.podium.before if _was_restored(room.podium) else room.podium.now  # one step syncs and then restores
     signed_for = {each.about for each in there.payloads(payloads.Resolution)}
     for digest in () if _was_restored(computer) else computer.before.accepted.keys() & computer.now.no_effect.keys():
         assert digest in there.no_effect, "An entry has lost its effect, though the room gives it one."
